@@ -1,0 +1,1 @@
+"""Text with timed, attributed pieces, and the readers that make it. No spaCy in here."""

@@ -1,0 +1,46 @@
+"""Files and bytes to text, within the size limit."""
+
+from os import PathLike
+from pathlib import Path
+
+from ..errors import InputError
+
+LARGEST_FILE = 512 * 2**20
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp932"]
+
+
+def read_file(path: str | PathLike[str]) -> bytes:
+    try:
+        check_size(Path(path).stat().st_size, str(path))
+        with Path(path).open("rb") as file:
+            # A pipe or a device has no size to ask for.
+            data = file.read() if Path(path).is_file() else file.read(LARGEST_FILE + 1)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}. Check the path.") from error
+    check_size(len(data), str(path))
+    return data
+
+
+def check_size(size: int, source: str) -> None:
+    if size > LARGEST_FILE:
+        raise InputError(
+            f"{source}: larger than the limit of {LARGEST_FILE >> 20} MB. Split it into parts."
+        )
+
+
+def decode(data: bytes, source: str) -> str:
+    """Text from UTF-8, UTF-16 or CP932, without its byte order mark."""
+    from charset_normalizer import from_bytes
+
+    check_size(len(data), source)
+    match = from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
+    if match is None:
+        raise InputError(
+            f"{source}: not text in UTF-8, UTF-16 or CP932 (Shift_JIS). "
+            "Give a transcript, saved as UTF-8."
+        )
+    return str(match)
+
+
+def read_text(path: str | PathLike[str]) -> str:
+    return decode(read_file(path), str(path))

@@ -1,0 +1,72 @@
+"""What white space means: a break between phrases, a mere separator, or part of Latin text.
+
+Each decision looks at a bounded window, so a stream of chunks gives the same as the whole text.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from . import characters as chars
+from .transcript import Break
+
+LOOK_BACK = 20
+LOOK_AHEAD = 10
+# Japanese words average under two characters, and a recogniser's phrases several times that.
+_LONGEST_MEAN_WORD = 3.5
+
+
+class Spacing(NamedTuple):
+    """A text without its white space. Each array has an entry per visible character."""
+
+    positions: np.ndarray  # in the raw text
+    codes: np.ndarray
+    kinds: np.ndarray
+    breaks: np.ndarray  # Break flags before the character
+    spaced: np.ndarray  # whether a space stays before it
+
+    def write(self) -> tuple[str, np.ndarray]:
+        """The clean text, and the offset in it of each character and of the end."""
+        codes = np.insert(self.codes, np.flatnonzero(self.spaced), ord(" "))
+        offsets = np.arange(len(self.codes)) + np.cumsum(self.spaced)
+        return chars.from_codes(codes), np.append(offsets, len(codes))
+
+
+def read_spacing(raw: str) -> Spacing:
+    """Take the white space out of `raw` and say what each run of it meant."""
+    codes = chars.to_codes(raw)
+    all_kinds = chars.kinds_of(codes)
+    positions = np.flatnonzero(all_kinds >= chars.OTHER)
+    kinds = all_kinds[positions]
+    lines = _gaps_holding(all_kinds == chars.LINE, positions)
+    spaces = np.setdiff1d(_gaps_holding(all_kinds == chars.SPACE, positions), lines, True)
+    japanese = kinds >= chars.MARK
+    breaks = np.zeros(len(kinds), dtype=np.uint8)
+    spaced = np.zeros(len(kinds), dtype=bool)
+
+    latin = ~(japanese[lines - 1] | japanese[lines])
+    breaks[lines[~latin]] = Break.LINE
+    spaced[lines[latin & (kinds[lines] != chars.LATIN_CLOSING)]] = True
+
+    latin = ~(japanese[spaces - 1] | japanese[spaces])
+    line_ends = np.append(lines, len(kinds))[np.searchsorted(lines, spaces)]
+    window = np.maximum(spaces - LOOK_BACK, 0), np.minimum(spaces + LOOK_AHEAD, line_ends)
+    width = window[1] - window[0]
+    nearby = _count_inside(spaces[~latin], *window)
+    separates_words = (nearby >= 2) & (width <= _LONGEST_MEAN_WORD * (nearby + 1))
+    gaps = _count_inside(spaces, *window) + _count_inside(lines, *window)
+    separates_characters = (nearby >= 2) & (gaps == width - 1)
+    beside_letter = (kinds[spaces - 1] == chars.LETTER) | (kinds[spaces] == chars.LETTER)
+    breaks[spaces[~(latin | separates_words | beside_letter)]] = Break.SPACE
+    spaced[spaces[latin & ~separates_characters]] = True
+    return Spacing(positions, codes[positions], kinds, breaks, spaced)
+
+
+def _gaps_holding(wanted: np.ndarray, positions: np.ndarray) -> np.ndarray:
+    """The visible characters, bar the first, that have a wanted character in the gap before."""
+    gaps = np.searchsorted(positions, np.flatnonzero(wanted))
+    return gaps[(np.diff(gaps, prepend=0) > 0) & (gaps < len(positions))]
+
+
+def _count_inside(gaps: np.ndarray, lows: np.ndarray, highs: np.ndarray) -> np.ndarray:
+    return np.searchsorted(gaps, highs) - np.searchsorted(gaps, lows, side="right")

@@ -1,0 +1,86 @@
+"""Repair a recogniser's times, and recover the pauses that it hid in word durations."""
+
+from enum import Enum, auto
+
+import numpy as np
+
+LATEST_TIME = 1e10  # leaves room for Unix times
+SHORTEST_PAUSE = 0.1
+_USUAL_MORA = 0.125
+_MORA_RANGE = (0.08, 0.25)
+_WORDS_FOR_RATE = 20
+# A word may take this factor of its expected length, plus these seconds, and hide no silence.
+_STRETCH = 1.3
+_MARGIN = 0.1
+
+
+class Silence(Enum):
+    """Where a producer puts the silence between two words."""
+
+    BETWEEN = auto()
+    IN_NEXT_WORD = auto()
+    IN_PREVIOUS_WORD = auto()
+    ONSETS_ONLY = auto()  # a word has no end of its own, and lasts until the next
+
+
+def repair_times(starts: np.ndarray, ends: np.ndarray, voices: np.ndarray) -> None:
+    """Make impossible times unknown and each voice's times run forwards, in place."""
+    times = np.column_stack([starts, ends])
+    times[~((times >= 0) & (times <= LATEST_TIME))] = np.nan
+    if np.any(np.diff(times[~np.isnan(times)]) < 0):
+        order = np.argsort(voices, kind="stable")
+        for rows in np.split(order, np.flatnonzero(np.diff(voices[order])) + 1):
+            times[rows] = _run_forwards(times[rows])
+    starts[:], ends[:] = times.T
+
+
+def _run_forwards(times: np.ndarray) -> np.ndarray:
+    starts, ends = times.T
+    # One start far too late would drag all that follow along with it.
+    timed = np.flatnonzero(~np.isnan(starts))
+    around = np.concatenate([[0], starts[timed], [np.inf]])
+    before, here, after, later = around[:-3], around[1:-2], around[2:-1], around[3:]
+    times[timed[:-1][(here > later) & (before <= after) & (here > after)]] = np.nan
+    next_starts = np.append(np.fmin.accumulate(starts[::-1])[-2::-1], np.nan)
+    np.copyto(ends, next_starts, where=(ends > next_starts) & ~(next_starts < starts))
+    return np.where(np.isnan(times), np.nan, np.fmax.accumulate(times.ravel()).reshape(-1, 2))
+
+
+def trim_silence(starts: np.ndarray, ends: np.ndarray, morae: np.ndarray, silence: Silence) -> None:
+    """Shorten words that last longer than it takes to say them, in place.
+
+    `morae` is NaN for pieces that are not words, which stay as they are.
+    """
+    if silence is Silence.BETWEEN:
+        return
+    open_ended = np.zeros(len(starts), dtype=bool)
+    if silence is Silence.ONSETS_ONLY:
+        open_ended = np.isnan(ends) & ~np.isnan(morae)
+        next_starts = np.append(starts[1:], np.nan)
+        ends[open_ended] = np.maximum(starts, next_starts)[open_ended]
+    durations = ends - starts
+    expected = _seconds_per_mora(durations, morae) * np.maximum(morae, 1)
+    spoken = expected * _STRETCH + _MARGIN
+    long = durations - spoken >= SHORTEST_PAUSE
+    if silence is Silence.IN_NEXT_WORD:
+        starts[long] = (ends - spoken)[long].round(3)
+    else:
+        long |= open_ended & np.isnan(ends)
+        ends[long] = (starts + spoken)[long].round(3)
+
+
+def _seconds_per_mora(durations: np.ndarray, morae: np.ndarray) -> float:
+    usable = (durations > 0) & (morae >= 1)
+    if usable.sum() < _WORDS_FOR_RATE:
+        return _USUAL_MORA
+    return float(np.clip(np.median(durations[usable] / morae[usable]), *_MORA_RANGE))
+
+
+def pauses_between(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    """The silence before each piece: NaN where either side has no time."""
+    pauses = np.full(len(starts), np.nan)
+    # Where speakers overlap, the piece just before need not be the last to end.
+    heard_until = np.where(np.isnan(ends), np.nan, np.fmax.accumulate(ends))
+    pauses[1:] = (starts[1:] - heard_until[:-1]).round(3)
+    pauses[pauses < SHORTEST_PAUSE] = 0.0
+    return pauses

@@ -1,0 +1,81 @@
+"""The Whisper family: every result that is a list of segments, with or without words."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from .pieces import Piece, Words, join
+from .times import Silence
+from .transcript import Transcript
+from .words import timed_by, words_of
+
+Json = Mapping[str, Any]
+
+
+def read_whisper(results: Sequence[Json]) -> Transcript:
+    """openai-whisper, faster-whisper, whisper-timestamped, stable-ts and the OpenAI API."""
+    parts = (part for result in results for part in _parts(result))
+    return join(parts, silence=Silence.IN_NEXT_WORD)
+
+
+def read_whisperx(results: Sequence[Json]) -> Transcript:
+    """WhisperX, whose aligner stretches the last character before a silence."""
+    parts = (part for result in results for part in _parts(result))
+    return join(parts, silence=Silence.IN_PREVIOUS_WORD)
+
+
+def is_whisperx(result: Json) -> bool:
+    if "word_segments" in result:
+        return True
+    words = (word for segment in _segments(result) for word in segment.get("words") or ())
+    return "score" in next((word for word in words if word.get("start") is not None), ())
+
+
+def _segments(result: Json) -> Sequence[Json]:
+    """A result's segments. An object that has none is itself a segment."""
+    if result.get("chunks"):  # a Transformers pipeline
+        return [
+            dict(zip(("start", "end"), chunk["timestamp"], strict=True), text=chunk["text"])
+            for chunk in result["chunks"]
+        ]
+    if result.get("segments") is None or (not result["segments"] and result.get("text")):
+        return [result]
+    return result["segments"]
+
+
+def _parts(result: Json) -> Iterator[Piece | Words]:
+    segments = _segments(result)
+    if result.get("words") and result.get("segments"):
+        segments = _share_out(result["words"], segments)
+    elif result.get("chunks") and are_words([segment["text"] for segment in segments]):
+        yield words_of(segments, "text")
+        return
+    for segment in segments:
+        words = segment.get("words")
+        text = segment.get("text") or "" if words else segment["text"]
+        piece = Piece(text, segment.get("start"), segment.get("end"), segment.get("speaker"))
+        if not words:
+            yield piece
+            continue
+        first, last = words[0], words[-1]
+        diarised = "speaker" in segment or "speaker" in first or "speaker" in last
+        key = "word" if "word" in first else "text"
+        yield timed_by(piece, words_of(words, key, speaker="speaker" if diarised else None))
+
+
+def _share_out(words: Sequence[Json], segments: Sequence[Json]) -> list[Json]:
+    """The OpenAI API lists words apart from segments; their times say which belong together."""
+    shared, taken = [], 0
+    for segment, following in zip(segments, [*segments[1:], None], strict=True):
+        first = taken
+        while taken < len(words) and (
+            following is None
+            or (words[taken]["start"] + words[taken]["end"]) / 2 < following["start"]
+        ):
+            taken += 1
+        shared.append({**segment, "words": words[first:taken]})
+    return shared
+
+
+def are_words(texts: Sequence[str]) -> bool:
+    """Whether a producer was asked for a segment per token: they are then very short."""
+    return len(texts) >= 4 and sum(len(text.strip()) for text in texts) <= 2.5 * len(texts)
