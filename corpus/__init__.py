@@ -1,0 +1,1 @@
+"""Converters from public corpora to the project's training, dev and test sets."""

@@ -1,0 +1,43 @@
+"""RealPersonaChat (pairs) and the Multi-Relational Multi-Party Chat Corpus (groups of three)."""
+
+import json
+import re
+from collections.abc import Iterator
+
+from corpus.archives import Archive, Files, read_ids, stem
+from corpus.documents import Document
+from corpus.sources.chat_turns import Turn, spoken_sentences, typed_sentences
+
+PAIR_ARCHIVE = Archive(
+    "real-persona-chat",
+    re.compile(r"real_persona_chat/dialogues/\d+\.json").fullmatch,
+    "bc65bafce363336489971cddf237a777ff0ac6c620cb0bd486e1d6ba0e68cae3",
+)
+GROUP_ARCHIVE = Archive(
+    "multi-relational-multi-party-chat-corpus",
+    re.compile(r"\w+/dialogues/(A_first_time|B_family)/\w+\.json").fullmatch,
+    "608980ceee8af4f8cd796510e77252bb4ee4633c936f729e44f71ac9163128f5",
+)
+PAIR_DEV_EVERY = 400
+GROUP_DEV_EVERY = 64
+
+
+def convert_pairs(files: Files) -> Iterator[Document]:
+    test = set(read_ids("chat_test"))
+    for number, (path, content) in enumerate(files.items()):
+        name, turns = stem(path), _turns(content)
+        if name in test:
+            yield Document("chat", "test", name, [*typed_sentences(turns)])
+        else:
+            split = "train" if number % PAIR_DEV_EVERY else "dev"
+            yield Document("chat", split, name, [*spoken_sentences(turns)])
+
+
+def convert_groups(files: Files) -> Iterator[Document]:
+    for number, (path, content) in enumerate(files.items()):
+        split = "train" if number % GROUP_DEV_EVERY else "dev"
+        yield Document("group_chat", split, stem(path), [*spoken_sentences(_turns(content))])
+
+
+def _turns(dialogue: bytes) -> list[Turn]:
+    return [Turn(u["interlocutor_id"], u["text"]) for u in json.loads(dialogue)["utterances"]]
