@@ -63,6 +63,9 @@ def write_corpus(documents: list[Document], output: Path) -> None:
     files = defaultdict(list)
     for document in documents:
         files[output / document.split / f"{document.source}.jsonl"].append(document)
+    # A model-written file that was renamed or removed must not live on in the corpus.
+    for stale in set(output.glob("*/model_*.jsonl")) - set(files):
+        stale.unlink()
     print(f"{'set':30}{'documents':>10}{'sentences':>11}{'characters':>12}")
     for path, group in sorted(files.items()):
         write_documents(path, group)

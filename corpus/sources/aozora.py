@@ -27,8 +27,9 @@ _SPEECH = re.compile(r"([^\s、。「」（]{1,10})(?:\s+(.+)|「(.+)」)")
 _DIALOGUE = re.compile(r"「[^」]*」")
 _OPENING_QUOTATION = re.compile(rf"(?:^|(?<=[{END_MARKS}」]))\s*「[^「」]*」", re.MULTILINE)
 _DOTS = "[…‥―]+"
-# Missing glyphs, repeat signs, and dots or dashes that may or may not end a sentence.
-_DOUBTFUL = re.compile(r"[※／＼ゝゞヽヾ…‥―×＊〔〕（）\ufffd]")
+# Missing glyphs, repeat signs, and dots, dashes or stops that may or may not end a sentence.
+_DOUBTFUL = re.compile(r"[※／＼ゝゞヽヾ…‥―×＊〔〕（）\ufffd]|。(?!」|』|$)")
+_RUNS_INTO_SPEECH = re.compile(r".「[^」]*」?$")
 _ENDED = re.compile(rf"[{END_MARKS}」』]$")
 
 
@@ -77,4 +78,6 @@ def _sentences(text: str) -> list[str]:
     text = re.sub(
         rf"(?m)(?:^|(?<=[{END_MARKS}「、]))[ 　]*{_DOTS}|{_DOTS}(?=[{END_MARKS}」、])", "", text
     )
-    return [s for s in cut(text) if _ENDED.search(s) and not _DOUBTFUL.search(s)]
+    whole = (s for s in cut(text) if _ENDED.search(s) and not _DOUBTFUL.search(s))
+    # Narration that runs into a quotation with no と is two sentences to the ear.
+    return [s for s in whole if not _RUNS_INTO_SPEECH.search(s)]

@@ -17,7 +17,7 @@ _PLACEHOLDER = re.compile(r"[<＜]([A-Z]{2})[>＞]")
 _ASIDE = re.compile(r"[（(][^（()）]*[)）]")
 _LAUGH = re.compile(
     r"(?<![爆微苦談可失大])笑+(?![いうえおかわっ顔点声み止])|(?<![A-Za-zａ-ｚ])[wｗ]+(?![A-Za-zａ-ｚ])|"
-    r"(?<=[ぁ-ん…！。])(?:[爆苦]笑|[汗涙泣])$"
+    r"(?:^|(?<=[ぁ-ん…！。]))(?:[爆苦]笑|[汗涙泣])$"
 )
 # What stands where a mark might: space, dots, notes, stars and emoji.
 _BREAK = re.compile(r"(?:[\s…‥⋯♪☆★♡♥\u2600-\u27bf\ufe0f\U0001f300-\U0001faff^＾]|[・.．、。]{2,})+")
@@ -30,6 +30,10 @@ _FINAL = re.compile(
 )
 _DANGLING = re.compile(r"(?:、|[はをにのとも]|(?<![すた])が|たら|れば|なら|より|しか|ちなみに)$")
 _CONNECTIVE = re.compile(r"(?:けど|けれど|ので|のに|から|[がてでし]|とか|たり|ながら|だけ)$")
+# A turn that picks up an earlier one, or a phrase that a hesitant ？ has cut in two.
+_CONTINUATION = re.compile(
+    r"(?:^|[？！])(?:を|が(?![んっ])|は(?![ぁ-ん])|の(?![ぁ-ん])|に(?![ぁ-ん])|とか|みたい[なに])|^(?:って|と思|ね$)"
+)
 _INTERJECTION = re.compile(r"[あいうえおはへほわんふまぁぇぉっー〜～]{1,5}")
 
 
@@ -48,6 +52,8 @@ def spoken_sentences(turns: list[Turn]) -> list[str]:
             opening = ""
             continue
         text, opening = opening + text, ""
+        if _CONTINUATION.search(text):
+            continue
         if _FINAL.search(text) or _INTERJECTION.fullmatch(text):
             sentences += cut(text)
         elif goes_on and _runs_on(text):

@@ -12,7 +12,7 @@ DEV_MIN_SENTENCES = 350
 _NOTE = re.compile(r"〔[^〔〕]*〕|（[^（）]*）|\([^()]*\)|[―─]{3,}")
 _COLLOQUIAL = re.compile(r"んです|けど|ですね|よね|ちょっと|やっぱり|じゃな|っていう|かな")
 _ENDED = re.compile(rf"[{END_MARKS}][」』]?$")
-_LAYOUT = re.compile(r"[○◯◎…―─]")
+_LAYOUT = re.compile(r"[○◯◎…―─]|^(?:[を、]|の[^ぁ-ん])")
 
 
 def speech_sentences(speech: str) -> list[str]:

@@ -1,0 +1,1 @@
+"""Synthetic speech and its recognition, for `python -m corpus.recognise`."""

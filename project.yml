@@ -1,0 +1,60 @@
+title: Sentence boundaries in spoken Japanese
+description: >-
+  From public corpora to the bundled weights. Run `spacy project assets` first;
+  docs/corpora.md describes the data.
+
+vars:
+  # Where the archives are kept. Those already there are not downloaded, so to work from
+  # your own copies give `--vars.archives FOLDER` to both `assets` and `run`.
+  archives: assets
+
+directories: [build]
+
+# No checksums here: corpus.convert verifies the files it picks, so a subset of an archive serves too.
+assets:
+  - dest: "${vars.archives}/J-CRe3.tar.gz"
+    url: https://codeload.github.com/riken-grp/J-CRe3/tar.gz/c3b0394eae86469adebe78b53749c05542803fa2
+    description: Spoken role-play
+  - dest: "${vars.archives}/koniwa.tar.gz"
+    url: https://codeload.github.com/koniwa/koniwa/tar.gz/3cdb55454cbde94d07be84ccd39ad68f2a336c4f
+    description: Radio talks and read stories
+  - dest: "${vars.archives}/AMI-Meeting-Parallel-Corpus.tar.gz"
+    url: https://codeload.github.com/tsuruoka-lab/AMI-Meeting-Parallel-Corpus/tar.gz/3f72877bf50b8ca83df79eb8d729e2dd5d79bea5
+    description: Translated meetings
+  - dest: "${vars.archives}/real-persona-chat.tar.gz"
+    url: https://codeload.github.com/nu-dialogue/real-persona-chat/tar.gz/28d0b6b3865b29cabc26c230a2db37cdf315e937
+    description: Typed chat in pairs
+  - dest: "${vars.archives}/multi-relational-multi-party-chat-corpus.tar.gz"
+    url: https://codeload.github.com/nu-dialogue/multi-relational-multi-party-chat-corpus/tar.gz/e6e39cb896df88781c7a2e0451226a527c5f1e2e
+    description: Typed chat in groups
+  - dest: "${vars.archives}/shinagawa-gikai-db.tar.gz"
+    url: https://codeload.github.com/taku3516/shinagawa-gikai-db/tar.gz/78d6b206b96656e90e11773465e280700abc6ebd
+    description: City council minutes
+  - dest: "${vars.archives}/gijiroku-search.tar.gz"
+    url: https://codeload.github.com/open-politicians-jp/gijiroku-search/tar.gz/e0beac649fc37afe138b63149f71b63ef1ce4b5e
+    description: National Diet minutes
+  - dest: "${vars.archives}/aozorabunko_text.tar.gz"
+    url: https://codeload.github.com/aozorahack/aozorabunko_text/tar.gz/0984f7dc18a2270bdfd2ff99bf14fd1b3ebb4f65
+    description: Plays, talks and fiction
+  - dest: "${vars.archives}/WikipediaAnnotatedCorpus.tar.gz"
+    url: https://codeload.github.com/ku-nlp/WikipediaAnnotatedCorpus/tar.gz/7d87af5ebb4ddb5aca5b6b99f00d66cfa239c570
+    description: Encyclopedia prose
+  - dest: "${vars.archives}/UD_Japanese-GSD.tar.gz"
+    url: https://codeload.github.com/UniversalDependencies/UD_Japanese-GSD/tar.gz/7bc20119f476b552635e0640644e577b6fd3606b
+    description: Written sentences
+
+commands:
+  - name: corpus
+    help: Verify the archives and convert them to build/corpus/{train,dev,test}
+    script:
+      - python -m corpus.convert "${vars.archives}" build/corpus
+    outputs: [build/corpus]
+    no_skip: true
+
+  - name: recognise
+    help: Make recognised speech for tuning and testing (needs corpus/requirements-recognise.txt)
+    script:
+      - python -m corpus.recognise build/corpus build/recognised
+    deps: [build/corpus]
+    # It keeps its own cache, talk by talk.
+    no_skip: true

@@ -1,0 +1,75 @@
+import io
+import tarfile
+
+import pytest
+
+from corpus.archives import Archive, digest
+from corpus.convert import arrange, main, write_corpus
+from corpus.documents import Document, read_documents
+from spacy_sbd.errors import InputError
+
+CHOSEN = {"data/a.txt": b"one"}
+ARCHIVE = Archive("repo", CHOSEN.__contains__, digest(CHOSEN))
+
+
+def pack(folder, files):
+    with tarfile.open(folder / "repo.tar.gz", "w:gz") as archive:
+        for name, content in files.items():
+            member = tarfile.TarInfo(f"repo-commit/{name}")
+            member.size = len(content)
+            archive.addfile(member, io.BytesIO(content))
+
+
+def long_sentences(count):
+    return [f"これは{n}番目の、二つの議院で同じように読み上げられた文です。" for n in range(count)]
+
+
+def test_whole_archive_and_subset_give_the_same_files(tmp_path):
+    for files in (CHOSEN, {"other.txt": b"two", **CHOSEN}):
+        pack(tmp_path, files)
+        assert ARCHIVE.read(tmp_path) == CHOSEN
+
+
+def test_changed_content_is_refused(tmp_path):
+    pack(tmp_path, {"data/a.txt": b"changed"})
+    with pytest.raises(InputError, match="hash"):
+        ARCHIVE.read(tmp_path)
+
+
+def test_truncated_archive_is_named(tmp_path):
+    pack(tmp_path, CHOSEN)
+    path = tmp_path / "repo.tar.gz"
+    path.write_bytes(path.read_bytes()[:40])
+    with pytest.raises(InputError, match=r"repo\.tar\.gz"):
+        ARCHIVE.read(tmp_path)
+
+
+def test_missing_assets_write_nothing(tmp_path):
+    with pytest.raises(SystemExit, match="spacy project assets"):
+        main([str(tmp_path), str(tmp_path / "corpus")])
+    assert not (tmp_path / "corpus").exists()
+
+
+@pytest.mark.parametrize("split", ["dev", "test"])
+def test_ten_shared_sentences_keep_a_document_out_of_training(split):
+    documents = [
+        Document("diet", split, "held", ["はい。"] * 400 + long_sentences(10)),
+        Document("diet", "train", "nine", long_sentences(9) + ["はい。"] * 20),
+        Document("council", "train", "ten", [s.replace("、", "") for s in long_sentences(10)]),
+    ]
+    assert [d.id for d in arrange(documents) if d.split == "train"] == ["nine"]
+
+
+def test_long_training_documents_are_parted_and_test_documents_shortened():
+    sentences = [f"{n}です。" for n in range(740)]
+    *parts, test = arrange([Document("diet", s, s, sentences) for s in ("train", "test")])
+    assert [part.id for part in parts] == ["train/0", "train/1", "train/2"]
+    assert [s for part in parts for s in part.sentences] == sentences
+    assert test.sentences == sentences[:250]
+
+
+def test_corpus_reads_back_without_stale_model_written_files(tmp_path):
+    write_corpus([Document("model_old", "train", "a", ["はい。"])], tmp_path)
+    documents = [Document("model_new", "train", "a", ["はい。"])]
+    write_corpus(documents, tmp_path)
+    assert [read_documents(path) for path in tmp_path.glob("*/*")] == [documents]
