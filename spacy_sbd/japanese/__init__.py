@@ -1,0 +1,1 @@
+"""Sudachi analysis, and what we know about Japanese words and clauses."""

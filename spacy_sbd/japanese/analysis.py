@@ -1,0 +1,132 @@
+"""Sudachi analysis of text of any length, as rows of a lexicon."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from itertools import pairwise, repeat
+from typing import Any, NamedTuple
+
+import numpy as np
+from sudachipy import Dictionary, Morpheme, SplitMode
+
+from ..errors import InputError
+from .lexicon import LENGTH, Lexicon
+from .roles import Entry
+
+# Sudachi takes 65,535 bytes after normalisation, which can make 33 bytes of one character.
+_WINDOW = 1950
+# How far the edge of a window is taken to disturb the analysis.
+_MARGIN = 40
+_MAX_TYPES = 150_000
+# Unknown words and joined numerals share ids from here up.
+_FIRST_SHARED_ID = 0xF0000000
+
+
+class Analysis(NamedTuple):
+    """Words that cover a text, marks and white space included."""
+
+    lexicon: Lexicon
+    rows: np.ndarray
+
+    def table(self) -> np.ndarray:
+        return self.lexicon.table.take(self.rows, axis=0)
+
+    def lengths(self) -> np.ndarray:
+        return self.lexicon.table[self.rows, LENGTH].astype(np.int64)
+
+    def entries(self) -> list[Entry]:
+        return [self.lexicon.entries[row] for row in self.rows.tolist()]
+
+
+class Analyser:
+    """Safe in threads. `sudachi` is a ready tokenizer, for one with a user dictionary."""
+
+    def __init__(self, mode: str = "A", sudachi: Any = None) -> None:
+        self.mode = mode
+        self._sudachi = sudachi
+        self._lexicon = Lexicon()
+        self._lock = threading.Lock()
+
+    def __call__(self, text: str, cuts: Sequence[int] = ()) -> Analysis:
+        """Analyse `text` so that no word spans an offset in `cuts`."""
+        with self._lock:
+            if self._sudachi is None:
+                self._sudachi = Dictionary().create(self.mode)
+            if len(self._lexicon.entries) > _MAX_TYPES:
+                self._lexicon = Lexicon()
+            if len(text) <= _WINDOW and not len(cuts):
+                return Analysis(self._lexicon, self._rows(text))
+            edges = pairwise([0, *cuts, len(text)])
+            parts = [rows for start, end in edges for rows in self._windows(text[start:end])]
+            return Analysis(self._lexicon, np.concatenate(parts))
+
+    def _windows(self, text: str) -> Iterator[np.ndarray]:
+        """Overlap the windows, and change from one to the next at a word on which they agree."""
+        start, rows = 0, self._rows(text[:_WINDOW])
+        edges = self._edges(rows, 0)
+        while edges[-1] < len(text):
+            seam = max(1, np.searchsorted(edges, edges[-1] - _MARGIN, "right") - 1)
+            restart = max(0, np.searchsorted(edges, edges[seam] - _MARGIN, "right") - 1)
+            start = int(edges[restart])
+            ahead = self._rows(text[start : start + _WINDOW])
+            ahead_edges = self._edges(ahead, start)
+            join = np.searchsorted(ahead_edges, edges[seam])
+            agreed = join < len(ahead) and seam < len(rows) and ahead[join] == rows[seam]
+            if not (agreed and ahead_edges[join] == edges[seam] and ahead_edges[-1] > edges[-1]):
+                # Only long runs of one character or word get here.
+                start, join = int(edges[seam]), 0
+                ahead = self._rows(text[start : start + _WINDOW])
+                ahead_edges = self._edges(ahead, start)
+            yield rows[:seam]
+            rows, edges = ahead[join:], ahead_edges[join:]
+        yield rows
+
+    def _edges(self, rows: np.ndarray, start: int) -> np.ndarray:
+        return np.concatenate([[0], Analysis(self._lexicon, rows).lengths().cumsum()]) + start
+
+    def _rows(self, text: str) -> np.ndarray:
+        try:
+            morphemes = list(self._sudachi.tokenize(text))
+        except UnicodeEncodeError as error:
+            near = text[max(0, error.start - 10) : error.end]
+            raise InputError(f"The text has half of a surrogate pair, at {near!a}.") from None
+        surfaces = list(map(Morpheme.raw_surface, morphemes))
+        if "" in surfaces:  # one character, such as …, can normalise to several words
+            morphemes = [word for word, surface in zip(morphemes, surfaces, strict=True) if surface]
+            surfaces = list(filter(None, surfaces))
+        keys = zip(map(Morpheme.word_id, morphemes), surfaces, strict=True)
+        rows = list(map(self._lexicon.rows.get, keys, repeat(-1)))
+        found = np.array(rows, np.int32)
+        if -1 in rows:
+            for index in np.flatnonzero(found < 0).tolist():
+                found[index] = self._learn(morphemes[index])
+        return found
+
+    def _learn(self, morpheme: Morpheme) -> int:
+        row = self._lexicon.add(_entry(morpheme))
+        if morpheme.word_id() < _FIRST_SHARED_ID:
+            self._lexicon.rows[morpheme.word_id(), morpheme.raw_surface()] = row
+        if self.mode != "A":
+            modes = [SplitMode.A] if self.mode == "B" else [SplitMode.A, SplitMode.B]
+            splits = [morpheme.split(mode, add_single=True) for mode in modes]
+            if len(splits[0]) > 1:
+                self._lexicon.parts[row] = [
+                    [_entry(part) for part in split if part.raw_surface()] for split in splits
+                ]
+        return row
+
+
+def _entry(morpheme: Morpheme) -> Entry:
+    *levels, kind, form = morpheme.part_of_speech()
+    return Entry(
+        morpheme.raw_surface(),
+        "-".join([level for level in levels if level != "*"]),
+        kind.strip("*"),
+        form.strip("*"),
+        morpheme.dictionary_form(),
+        morpheme.normalized_form(),
+        morpheme.reading_form(),
+    )
+
+
+# Models always read mode A, whatever tokenizer made the Doc.
+analyse = Analyser()

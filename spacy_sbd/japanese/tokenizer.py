@@ -1,0 +1,149 @@
+"""A tokenizer that equals spaCy's Japanese one, is faster, and takes text of any length."""
+
+import threading
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from spacy.attrs import LEMMA, MORPH, NORM, POS, TAG
+from spacy.lang.ja import DetailedToken
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.util import DummyTokenizer
+from spacy.vocab import Vocab
+
+from ..errors import InputError
+from .analysis import Analyser, Analysis, analyse
+from .lexicon import Lexicon
+from .roles import Entry
+from .universal_pos import pos_class, universal_pos
+
+# About a thousand hours of speech.
+MAX_CHARACTERS = 20_000_000
+
+_ATTRIBUTES = [TAG, LEMMA, NORM, MORPH, POS]
+_POS, _ORTH, _BLANK = 4, 5, 6
+
+# The mode A analysis behind each Doc, kept so that components need not repeat it.
+analyses: WeakKeyDictionary[Doc, Analysis] = WeakKeyDictionary()
+
+
+def make_tokenizer(split_mode: str | None = None) -> Callable[[Language], "Tokenizer"]:
+    def create(nlp: Language) -> Tokenizer:
+        nlp.max_length = MAX_CHARACTERS  # spaCy does not save it
+        return Tokenizer(nlp.vocab, split_mode)
+
+    return create
+
+
+class Tokenizer(DummyTokenizer):
+    """Describes each word type once, and fills a Doc with one `from_array` call."""
+
+    def __init__(self, vocab: Vocab, split_mode: str | None = None, sudachi: Any = None) -> None:
+        if split_mode not in (None, "A", "B", "C"):
+            raise InputError(f"split_mode is {split_mode!r}; it must be 'A', 'B' or 'C'.")
+        self.vocab = vocab
+        self.split_mode = split_mode or "A"
+        shared = self.split_mode == "A" and sudachi is None
+        self._analyse = analyse if shared else Analyser(self.split_mode, sudachi)
+        self._lock = threading.Lock()
+        self._lexicon: Lexicon | None = None
+        self._ids = np.zeros((0, _BLANK + 1), np.uint64)
+
+    def __reduce__(self) -> tuple[type, tuple[Vocab, str]]:
+        return Tokenizer, (self.vocab, self.split_mode)
+
+    def __call__(self, text: str, cuts: Sequence[int] = ()) -> Doc:
+        """Tokenize `text` so that no token spans an offset in `cuts`."""
+        analysis = self._analyse(text, cuts)
+        rows = analysis.rows
+        with self._lock:
+            ids = self._intern(analysis)
+            spaces = [False] * len(ids)
+            if ids[:, _BLANK].any():
+                kept, spaces = self._join_blanks(analysis, ids)
+                ids, rows = ids[kept], rows[kept]
+            doc = Doc(self.vocab, ids[:, _ORTH].tolist(), spaces)
+            if len(ids):
+                ids[:, _POS] = universal_pos(ids[:, _POS].astype(np.intp))
+                doc.from_array(_ATTRIBUTES, ids[:, :_ORTH])
+        if self.split_mode == "A":
+            analyses[doc] = analysis
+        else:  # GiNZA's compound splitter reads these
+            parts = map(analysis.lexicon.parts.get, rows.tolist())
+            doc.user_data["sub_tokens"] = [
+                splits and [list(map(_detailed, split)) for split in splits] for splits in parts
+            ]
+        return doc
+
+    def _intern(self, analysis: Analysis) -> np.ndarray:
+        """The vocabulary's ids for each word, adding the strings of new types."""
+        lexicon, rows = analysis
+        if lexicon is not self._lexicon:
+            self._lexicon, self._ids = lexicon, self._ids[:0]
+        if len(self._ids) < len(lexicon.table):
+            self._ids = np.pad(self._ids, ((0, len(lexicon.table) - len(self._ids)), (0, 0)))
+        ids = self._ids.take(rows, axis=0)
+        if not ids[:, _ORTH].all():
+            new = list(set(rows[ids[:, _ORTH] == 0].tolist()))
+            self._ids[new] = [self._add(lexicon.entries[row]) for row in new]
+            ids = self._ids.take(rows, axis=0)
+            if self.vocab.in_memory_zone:  # these strings are freed with the zone
+                self._ids[new] = 0
+        return ids
+
+    def _add(self, entry: Entry) -> np.ndarray:
+        features = []
+        if inflection := _inflection(entry):
+            features.append(f"Inflection={inflection}")
+        # A zone never frees morphology, so unknown words' own spellings would pile up there.
+        spelled_out = entry.reading.lower() == entry.norm.lower() or entry.tag == "名詞-数詞"
+        if entry.reading and not (spelled_out and self.vocab.in_memory_zone):
+            features.append("Reading=" + entry.reading.replace("=", "_").replace("|", "_"))
+        add = self.vocab.strings.add
+        ids = (
+            add(entry.tag),
+            add(entry.lemma or entry.surface),
+            add(entry.norm),
+            self.vocab.morphology.add("|".join(features)),
+            pos_class(entry.surface, entry.tag),
+            add(entry.surface),
+            entry.surface.isspace(),
+        )
+        return np.array(ids, np.uint64)
+
+    def _join_blanks(self, analysis: Analysis, ids: np.ndarray) -> tuple[np.ndarray, list[bool]]:
+        """As spaCy does: one space trails its word, and the rest of a run is one token."""
+        blank = ids[:, _BLANK] > 0
+        kept, spaces = ~blank, np.zeros(len(ids), bool)
+        entries = analysis.lexicon.entries
+        runs = np.flatnonzero(np.diff(blank, prepend=False, append=False)).reshape(-1, 2)
+        for start, end in runs.tolist():
+            surfaces = [entries[row].surface for row in analysis.rows[start:end].tolist()]
+            if start and surfaces[0] == " ":
+                spaces[start - 1] = True
+                del surfaces[0]
+            if gap := "".join(surfaces):
+                ids[start] = self._add(Entry(gap, "空白", "", "", gap, gap, ""))
+                kept[start] = True
+        return kept, spaces[kept].tolist()
+
+    # The config holds the only setting. Loading replaces the vocabulary's strings.
+    def from_bytes(self, data: bytes, **kwargs: Any) -> "Tokenizer":
+        self._lexicon = None
+        return self
+
+    def from_disk(self, path: str | Path, **kwargs: Any) -> "Tokenizer":
+        return self.from_bytes(b"")
+
+
+def _inflection(entry: Entry) -> str:
+    return ";".join(filter(None, (entry.conjugation_type, entry.conjugation_form)))
+
+
+def _detailed(entry: Entry) -> DetailedToken:
+    return DetailedToken(
+        entry.surface, entry.tag, _inflection(entry), entry.lemma, entry.norm, entry.reading, None
+    )

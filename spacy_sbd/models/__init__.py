@@ -1,0 +1,1 @@
+"""Feature templates, SVMs, n-gram models and decoders: arrays in, arrays out."""

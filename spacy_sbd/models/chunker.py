@@ -1,0 +1,161 @@
+"""The default chunker: a linear SVM, fitted in two blocks.
+
+The text block weighs the words. The context block weighs the text margin against the clause tag,
+pauses and other cues, neighbouring gaps and the preceding decisions. It is fitted on margins from
+text blocks that had not seen the talk, since margins on training text are too good to be true.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..errors import InputError
+from .candidates import fit_filter, passes_filter
+from .cues import cue_columns
+from .decoding import STATES, GapScores, states_at
+from .features import Templates, Words
+from .linear import WeightTable, feature_rows, fit_svm, fit_with_held_out, subsample
+from .samples import Sample, gather, scatter
+from .storage import State
+from .templates import CONTEXT, DYNAMIC
+
+_TEXT_BITS, _CONTEXT_BITS, _DYNAMIC_BITS = 22, 16, 13
+_CONTEXT_ROWS = 600_000
+_CONTEXT_COST = 0.01
+# Below this text margin a gap has no chance, unless there is a cue.
+_HOPELESS = -1.0
+_UNSCORED = -3.0
+_MARGINS = np.array([-1.5, -1.0, -0.7, -0.45, -0.2, 0.0, 0.2, 0.45, 0.8])
+_LEADS = np.array([-1.0, -0.5, -0.2, 0.0, 0.2, 0.5, 1.0])
+
+
+@dataclass
+class LinearChunker:
+    candidates: np.ndarray
+    text: WeightTable
+    context: WeightTable
+    dynamic: WeightTable  # a head per state
+    text_weight: float
+    calibration: list[float]  # the slope and intercept that turn a margin into log odds
+
+    @classmethod
+    def fit(
+        cls,
+        samples: Sequence[Sample],
+        *,
+        templates: Templates,
+        cost: float,
+        extra_context: Sequence[str] = (),
+    ) -> "LinearChunker":
+        """`extra_context` are further templates for the context block."""
+        candidates = fit_filter(samples)
+        gaps = [_candidate_gaps(candidates, sample.words) for sample in samples]
+        fit, held_out = fit_with_held_out(
+            feature_rows(templates, _TEXT_BITS, [sample.words for sample in samples], gaps),
+            gather(samples, gaps, "labels") > 0,
+            gather(samples, gaps, "weights"),
+            gather(samples, gaps, "folds"),
+            bits=_TEXT_BITS,
+            cost=cost,
+        )
+        text = WeightTable.rounded(templates, fit.weights, np.array(fit.bias))
+        context = Templates([*CONTEXT.specs, *extra_context])
+        return cls(candidates, text, *_fit_context(samples, gaps, held_out, context))
+
+    def adapted(self, samples: Sequence[Sample], *, cost: float) -> "LinearChunker":
+        """This model, with its text block moved towards a few more talks."""
+        candidates = self.candidates.copy()
+        text = self.text
+        gaps = [_candidate_gaps(candidates, sample.words) for sample in samples]
+        words = [sample.words for sample in samples]
+        fit = fit_svm(
+            feature_rows(text.templates, text.bits, words, gaps),
+            gather(samples, gaps, "labels") > 0,
+            gather(samples, gaps, "weights"),
+            bits=text.bits,
+            cost=cost,
+            offsets=np.concatenate(list(map(text.margins, words, gaps))),
+        )
+        if fit.offset_weight <= 0:
+            raise InputError("These sentences are too few, or too unlike speech, to adapt to.")
+        weights = text.real_weights() + fit.weights / fit.offset_weight
+        bias = text.bias + fit.bias / fit.offset_weight
+        return replace(self, text=WeightTable.rounded(text.templates, weights, bias))
+
+    @classmethod
+    def from_state(cls, state: State) -> "LinearChunker":
+        tables = (WeightTable.from_state(state[name]) for name in ("text", "context", "dynamic"))
+        text, context, dynamic = tables
+        return cls(
+            state["candidates"], text, context, dynamic, state["text_weight"], state["calibration"]
+        )
+
+    def state(self) -> State:
+        parts = vars(self).items()
+        return {key: part.state() if isinstance(part, WeightTable) else part for key, part in parts}
+
+    def score(self, words: Words) -> GapScores:
+        gaps = _candidate_gaps(self.candidates, words)
+        gaps, margins = _describe_context(words, gaps, self.text.margins(words, gaps))
+        static = self.text_weight * margins + self.context.margins(words, gaps)
+        slope, intercept = self.calibration
+        total = static[:, None] + self.dynamic.margins(words, gaps)
+        return GapScores(gaps, slope * total + intercept)
+
+
+def _candidate_gaps(candidates: np.ndarray, words: Words) -> np.ndarray:
+    passes = passes_filter(candidates, words)
+    words.columns["filtered"] = (~passes).view(np.uint8)
+    return (passes | (words.columns["cues"] > 0)).nonzero()[0]
+
+
+def _describe_context(
+    words: Words, gaps: np.ndarray, margins: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Add the context block's columns. Returns the gaps that it should score, and their margins."""
+    by_word = np.full(len(words), _UNSCORED)
+    by_word[gaps] = margins
+    classes, rivals = np.zeros((2, len(words)), np.uint8)
+    classes[gaps] = _MARGINS.searchsorted(margins)
+    hopeful = (margins > _HOPELESS) | (words.columns["cues"][gaps] > 0)
+    gaps, margins = gaps[hopeful], margins[hopeful]
+    rivals[gaps] = _LEADS.searchsorted(margins - np.maximum(by_word[gaps + 1], by_word[gaps + 2]))
+    words.columns.update(cue_columns(words, gaps, by_word > 0), margin=classes, rival=rivals)
+    return gaps, margins
+
+
+def _fit_context(
+    samples: Sequence[Sample], gaps: Sequence[np.ndarray], held_out: np.ndarray, context: Templates
+) -> tuple[WeightTable, WeightTable, float, list[float]]:
+    from sklearn.linear_model import LogisticRegression
+
+    scored, offsets, rows = [], [], []
+    for sample, at, margins in zip(samples, gaps, scatter(held_out, gaps), strict=True):
+        words = replace(sample.words, columns=dict(sample.words.columns))
+        # The states are those that a decoder would reach, mistakes included.
+        starts = np.where(sample.weights > 0, False, sample.labels > 0)
+        starts[words.first] = True
+        starts[at[margins > 0]] = True
+        at, margins = _describe_context(words, at, margins)
+        dynamic = DYNAMIC.rows(words, at, _DYNAMIC_BITS) * STATES + states_at(starts, at)[:, None]
+        static = context.rows(words, at, _CONTEXT_BITS)
+        rows.append(np.hstack([static, dynamic.astype(np.int32) + (1 << _CONTEXT_BITS)]))
+        scored.append(at)
+        offsets.append(margins)
+    chosen, weights = subsample(gather(samples, scored, "weights"), _CONTEXT_ROWS)
+    labels = gather(samples, scored, "labels")[chosen] > 0
+    if labels.all() or not labels.any():
+        raise InputError("The training corpus has too few sentences to learn from; add more.")
+    features, margins = np.concatenate(rows)[chosen], np.concatenate(offsets)[chosen]
+    bits = _CONTEXT_BITS + 1
+    fit = fit_svm(features, labels, weights, bits=bits, cost=_CONTEXT_COST, offsets=margins)
+    totals = fit.margins(features) + fit.offset_weight * margins
+    platt = LogisticRegression().fit(totals[:, None], labels, sample_weight=weights)
+    static_weights, dynamic_weights = np.split(fit.weights, 2)
+    return (
+        WeightTable.rounded(context, static_weights, np.array(fit.bias)),
+        WeightTable.rounded(DYNAMIC, dynamic_weights.reshape(-1, STATES), np.array(0.0)),
+        float(fit.offset_weight),
+        [float(platt.coef_[0, 0]), float(platt.intercept_[0])],
+    )

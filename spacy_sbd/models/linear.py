@@ -1,0 +1,148 @@
+"""Linear SVMs over hashed feature conjunctions."""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from .features import Templates, Words
+from .storage import State
+
+# Weights are whole multiples of this, so a sum does not depend on how gaps are batched.
+_STEP = 1 / 512
+# The most rows fitted at once in the first, rough pass.
+_ROUGH_ROWS = 400_000
+# Only rows inside the margin shape an SVM. A rough model finds them, with this much slack.
+_SUPPORT_MARGIN = 1.15
+# A dense column is scaled up so that regularisation leaves its weight alone.
+_OFFSET_SCALE = 5.0
+
+
+@dataclass
+class WeightTable:
+    templates: Templates
+    weights: np.ndarray  # int16: a row per hash, and a column per head if there are several
+    bias: np.ndarray
+
+    @classmethod
+    def rounded(cls, templates: Templates, weights: np.ndarray, bias: np.ndarray) -> "WeightTable":
+        steps = np.rint(weights / _STEP).clip(-32767, 32767).astype(np.int16)
+        return cls(templates, steps, np.asarray(bias, np.float64))
+
+    @classmethod
+    def from_state(cls, state: State) -> "WeightTable":
+        return cls(Templates(state["templates"]), state["weights"], state["bias"])
+
+    def state(self) -> State:
+        return {"templates": self.templates.specs, "weights": self.weights, "bias": self.bias}
+
+    @property
+    def bits(self) -> int:
+        return len(self.weights).bit_length() - 1
+
+    def real_weights(self) -> np.ndarray:
+        return self.weights * _STEP
+
+    def margins(self, words: Words, gaps: np.ndarray) -> np.ndarray:
+        blocks = self.templates.indices(words, gaps, self.bits)
+        sums = [self.weights.take(rows, axis=0).sum(axis=0, dtype=np.int32) for rows in blocks]
+        return np.concatenate(sums) * _STEP + self.bias
+
+
+@dataclass
+class Fit:
+    weights: np.ndarray
+    bias: float
+    offset_weight: float = 0.0
+
+    def margins(self, rows: np.ndarray) -> np.ndarray:
+        weights = self.weights.astype(np.float32)
+        blocks = np.array_split(rows, len(rows) // 20_000 + 1)
+        return np.concatenate([weights.take(block).sum(axis=1) for block in blocks]) + self.bias
+
+
+def feature_rows(
+    templates: Templates, bits: int, words: Sequence[Words], gaps: Sequence[np.ndarray]
+) -> np.ndarray:
+    rows = np.empty((sum(map(len, gaps)), len(templates)), np.int32)
+    end = 0
+    for batch, at in zip(words, gaps, strict=True):
+        rows[end : end + len(at)] = templates.rows(batch, at, bits)
+        end += len(at)
+    return rows
+
+
+def fit_svm(
+    rows: np.ndarray,
+    labels: np.ndarray,
+    weights: np.ndarray,
+    *,
+    bits: int,
+    cost: float,
+    offsets: np.ndarray | None = None,
+) -> Fit:
+    """Fit to rows of feature indices. `offsets` are another model's margins, to build on."""
+    from scipy import sparse
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.svm import LinearSVC
+
+    size = 1 << bits
+    if labels.all() or not labels.any():
+        return Fit(np.zeros(size), 1.0 if labels.any() else -1.0, 1.0)
+    if offsets is not None:
+        rows = np.column_stack([rows, np.full(len(rows), size, np.int32)])
+    values = np.ones(rows.shape)
+    if offsets is not None:
+        values[:, -1] = offsets * _OFFSET_SCALE
+    pointers = np.arange(0, rows.size + 1, rows.shape[1], dtype=np.int32)
+    matrix = sparse.csr_matrix((values.ravel(), rows.ravel(), pointers), (len(rows), size + 1))
+    svm = LinearSVC(C=cost, dual=offsets is None, tol=0.1 if offsets is None else 1e-3)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        svm.set_params(random_state=0, max_iter=100).fit(matrix, labels, sample_weight=weights)
+    return Fit(svm.coef_[0, :-1], svm.intercept_[0], svm.coef_[0, -1] * _OFFSET_SCALE)
+
+
+def fit_with_held_out(
+    rows: np.ndarray,
+    labels: np.ndarray,
+    weights: np.ndarray,
+    folds: np.ndarray,
+    *,
+    bits: int,
+    cost: float,
+) -> tuple[Fit, np.ndarray]:
+    """The SVM of all rows, and each row's margin under a rough SVM of the other fold."""
+    held_out = held_out_margins(rows, labels, weights, folds, bits=bits, cost=cost)
+    support = np.where(labels, held_out, -held_out) < _SUPPORT_MARGIN
+    if len(rows) <= _ROUGH_ROWS:
+        support[:] = True
+    fit = fit_svm(rows[support], labels[support], weights[support], bits=bits, cost=cost)
+    return fit, held_out
+
+
+def held_out_margins(
+    rows: np.ndarray,
+    labels: np.ndarray,
+    weights: np.ndarray,
+    folds: np.ndarray,
+    *,
+    bits: int,
+    cost: float,
+) -> np.ndarray:
+    margins = np.zeros(len(rows))
+    for fold in (0, 1):
+        taught, boosted = subsample(weights * (folds != fold), _ROUGH_ROWS)
+        fit = fit_svm(rows[taught], labels[taught], boosted, bits=bits, cost=cost)
+        margins[folds == fold] = fit.margins(rows)[folds == fold]
+    return margins
+
+
+def subsample(weights: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:
+    """About `most` rows at the most, the heavier first, with weights that keep the balance."""
+    chances = (weights > 0).astype(np.float64)
+    if chances.sum() > most:
+        chances = np.minimum(1.0, weights * (most / weights.sum(dtype=np.float64)))
+    chosen = np.flatnonzero(np.random.default_rng(0).random(len(weights)) < chances)
+    return chosen, weights[chosen] / chances[chosen]

@@ -1,0 +1,80 @@
+"""What the punctuation already in a text settles."""
+
+import numpy as np
+
+from ..japanese.analysis import analyse
+from ..japanese.roles import Role, Trait
+from ..models.decoding import FORBIDDEN, FORCED
+from .batch import Batch
+
+# A bracket that stays open for more characters is taken for a stray one. This bounds the delay
+# of a stream, and lets a whole quoted speech be split.
+MAX_QUOTATION = 200
+
+
+def _role_set(*roles: Role) -> np.ndarray:
+    return np.isin(np.arange(len(Role)), roles)
+
+
+_SURE_ENDS = _role_set(Role.POLITE, Role.PAST, Role.NEGATIVE, Role.FINAL_PARTICLE)
+_ENDS = _SURE_ENDS | _role_set(Role.BASIC_FORM, Role.INTERJECTION)
+# After an ending, other particles and auxiliaries open a sentence, as in ですから and でも.
+_TAGS = _role_set(Role.QUOTE, Role.FINAL_PARTICLE, Role.NOMINALIZER, Role.WHEN, Role.PAST)
+
+
+def fixed_by_marks(batch: Batch) -> np.ndarray:
+    """FORCED, FREE or FORBIDDEN for the gap before each word."""
+    fixed = np.zeros(len(batch.words), np.int8)
+    if len(batch.mark_offsets):
+        _obey_stops(batch, fixed)
+        _protect_quotations(batch, fixed)
+    fixed[batch.firsts] = FORCED
+    return fixed
+
+
+def _obey_stops(batch: Batch, fixed: np.ndarray) -> None:
+    """A stop before a word that cannot open a sentence is left to the model to judge."""
+    gaps = batch.words.gaps
+    gaps = gaps[batch.marks[gaps] & Trait.STOP.value > 0]
+    roles, traits = batch.words.columns["role"], batch.words.columns["traits"]
+    before, after = roles[gaps - 1], roles[gaps]
+    stranded = (traits[gaps] & Trait.BOUND.value > 0) & (~_ENDS[before] | _TAGS[after])
+    in_latin = (traits[gaps - 1] & traits[gaps] & Trait.LATIN.value > 0) & (
+        batch.marks[gaps] & Trait.DOT.value > 0
+    )
+    fixed[gaps[~stranded & ~in_latin]] = FORCED
+    for gap in gaps[~_SURE_ENDS[before]].tolist():
+        if _cuts_a_word(batch, gap):
+            fixed[gap] = FORBIDDEN if traits[gap] & Trait.BOUND.value else 0
+
+
+def _cuts_a_word(batch: Batch, gap: int) -> bool:
+    """Whether the words on both sides become one word of the dictionary without the stop."""
+    owner = int(batch.firsts.searchsorted(gap, "right")) - 1
+    lengths = batch.words.columns["length"]
+    near = range(max(gap - 2, batch.firsts[owner]), min(gap + 3, batch.ends[owner]))
+    text = batch.text_of(owner)
+    starts = batch.offsets[near] - batch.bases[owner]
+    surfaces = [text[start : start + n] for start, n in zip(starts, lengths[near], strict=True)]
+    place = sum(map(len, surfaces[: gap - near.start]))
+    joined = analyse("".join(surfaces))
+    ends = joined.lengths().cumsum()
+    word = joined.entries()[ends.searchsorted(place)]
+    return (
+        place not in ends and word.reading != word.surface.lower() and not word.tag.endswith("数詞")
+    )
+
+
+def _protect_quotations(batch: Batch, fixed: np.ndarray) -> None:
+    brackets = batch.mark_traits & (Trait.OPENING | Trait.CLOSING).value > 0
+    offsets = batch.mark_offsets[brackets]
+    words = batch.offsets.searchsorted(offsets)
+    opened: list[tuple[int, int]] = []
+    for offset, word, traits in zip(offsets, words, batch.mark_traits[brackets], strict=True):
+        if traits & Trait.OPENING.value:
+            opened.append((offset, word))
+        elif opened:
+            start, first = opened.pop()
+            if offset - start <= MAX_QUOTATION and batch.words.first[word - 1] <= first:
+                leans = batch.words.columns["traits"][word] & Trait.BOUND.value > 0
+                fixed[first + 1 : word + leans] = FORBIDDEN

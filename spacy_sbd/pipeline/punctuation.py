@@ -1,0 +1,117 @@
+"""The `sbd_punctuation` component."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from spacy.attrs import SENT_START
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..errors import InputError
+from ..japanese.roles import Trait
+from ..models.cues import Cue
+from ..models.features import Words
+from ..models.storage import State
+from ..models.tagger import Tagger, TaggerRecipe
+from ..models.templates import COMMAS, QUESTIONS
+from .batch import Batch
+from .component import TrainedComponent
+from .extensions import PUNCTUATION
+from .lessons import MARKS, GetExamples, Lesson, read_lessons
+from .settings import require_positive
+
+_COMMA, _PERIOD, _QUESTION = (MARKS.index(mark) for mark in "、。？")
+_ASKING_SPAN = 12
+# Margins from which a mark is written, chosen for F on the dev split.
+_COMMA_MARGIN, _QUESTION_MARGIN = -0.2, -0.1
+
+
+@dataclass
+class PunctuationModel:
+    commas: Tagger
+    questions: Tagger
+
+    def state(self) -> State:
+        return {"commas": self.commas.state(), "questions": self.questions.state()}
+
+
+class Punctuator(TrainedComponent[PunctuationModel]):
+    """Sets `token._.sbd_punctuation` to the mark to write after the token: 。 or ？ at the end of
+    a sentence, and 、 inside it. Where the text has a stop or comma already, it adds none."""
+
+    factory = "sbd_punctuation"
+
+    @staticmethod
+    def restore(state: State) -> PunctuationModel:
+        return PunctuationModel(
+            *(Tagger.from_state(state[head]) for head in ("commas", "questions"))
+        )
+
+    def initialize(
+        self,
+        get_examples: GetExamples,
+        *,
+        nlp: Language | None = None,
+        cost: float = 0.02,
+        max_rows: int = 1_200_000,
+    ) -> None:
+        require_positive(self.name, cost=cost, max_rows=max_rows)
+        lessons = read_lessons(get_examples, self.name)
+        if not any(lesson.marks.any() for lesson in lessons):
+            raise InputError(f"'{self.name}' needs a corpus that has its 、, 。 and ？.")
+        commas, questions = [], []
+        for lesson in lessons:
+            _add_asking(lesson.words, lesson.starts)
+            bare = lesson.words.columns["cues"] & (Cue.COMMA | Cue.STOP).value == 0
+            inside = bare & ~lesson.starts & _in_talks_with(lesson, _COMMA, 50)
+            ended = (lesson.marks >= _PERIOD) & _in_talks_with(lesson, _QUESTION, 3000)
+            commas.append(lesson.sample(lesson.marks == _COMMA, inside))
+            questions.append(lesson.sample(lesson.marks == _QUESTION, bare & ended))
+        self._model = PunctuationModel(
+            Tagger.fit(commas, TaggerRecipe(COMMAS, 1, 19, cost, max_rows)),
+            Tagger.fit(questions, TaggerRecipe(QUESTIONS, 1, 17, 5 * cost, max_rows, False)),
+        )
+
+    def annotate(self, docs: Sequence[Doc]) -> None:
+        if not all(doc.has_annotation("SENT_START") or len(doc) < 2 for doc in docs):
+            raise self.misplaced("sbd_svm")
+        batch = Batch(docs)
+        words = batch.words
+        flags = np.concatenate([doc.to_array(SENT_START) for doc in docs])
+        starts = np.zeros(len(words), bool)
+        starts[batch.offsets.searchsorted(batch.token_offsets[flags == 1])] = True
+        _add_asking(words, starts)
+        starts[batch.ends] = True
+        ends = (starts[1:] & (words.columns["role"][:-1] > 0)).nonzero()[0] + 1
+        marks = self.trained.commas.predict(words, _COMMA_MARGIN) * _COMMA
+        marks[(batch.tokens < 0) | (batch.marks & ~np.uint32(_UNOBTRUSIVE) > 0)] = 0
+        asked = self.trained.questions.table.margins(words, ends)[:, 0] > _QUESTION_MARGIN
+        marks[ends] = np.where(asked, _QUESTION, _PERIOD)
+        marks[batch.marks & (Trait.STOP | Trait.COMMA).value > 0] = 0
+        gaps = marks.nonzero()[0]
+        # The mark follows the gap's closing brackets and the like, but not its white space.
+        solid = batch.token_offsets[~np.concatenate([doc.to_array("IS_SPACE") > 0 for doc in docs])]
+        before = solid[solid.searchsorted(batch.cuts[gaps]) - 1]
+        batch.write(PUNCTUATION, before, [MARKS[mark] for mark in marks[gaps].tolist()])
+
+
+# A comma may join these in a gap.
+_UNOBTRUSIVE = (
+    Trait.SILENT | Trait.BLANK | Trait.SPACE | Trait.LINE | Trait.OPENING | Trait.LEADING
+).value
+
+
+def _add_asking(words: Words, starts: np.ndarray) -> None:
+    """Whether the sentence before each gap has a word such as 何 or どう near its end."""
+    index = np.arange(len(words))
+    asking = np.maximum.accumulate(index * (words.columns["traits"] & Trait.ASKING.value > 0))
+    opened = np.maximum(np.maximum.accumulate(index * starts), words.first)
+    recent = (asking >= opened) & (index - asking < _ASKING_SPAN)
+    words.columns["asking"] = np.roll(recent, 1).astype(np.uint8)
+
+
+def _in_talks_with(lesson: Lesson, mark: int, per_words: int) -> np.ndarray:
+    """Chats leave out commas, and minutes question marks: they cannot teach those."""
+    talks = lesson.words.first
+    return (np.bincount(talks, lesson.marks == mark) * per_words >= np.bincount(talks))[talks]

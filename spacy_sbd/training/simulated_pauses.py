@@ -1,0 +1,119 @@
+"""Gives an untimed talk the pauses, segment edges, spaces and line breaks of real transcripts.
+
+No large open corpus has both pauses and sentence boundaries. The figures below were measured on
+the public clause-unit times of 38 CSJ talks, apart from the length of pauses inside a sentence.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..japanese.roles import Role
+from ..transcript.transcript import Break, Timing, Transcript
+from .augmenter import Augmenter
+from .talks import AFTER, CLAUSE, MARK, PHRASE, START, Talk
+
+_BOUNDARIES_WITH_PAUSE = 0.89
+_INNER_PAUSES_PER_CHARACTER = 2.3 / 37
+# The median in seconds and the spread of a log-normal length.
+_BOUNDARY_PAUSE, _INNER_PAUSE = (0.66, 0.63), (0.42, 0.6)
+_SECONDS_PER_CHARACTER = 0.15
+
+
+def draw_pauses(talk: Talk, rng: np.random.Generator) -> np.ndarray:
+    """Seconds of silence at each offset, for one speaker."""
+    labels = talk.labels
+    starts = labels[:, START] > 0
+    pull = 0.03 * (labels[:, AFTER] > 0) + 0.5 * labels[:, PHRASE] + 3.0 * (labels[:, MARK] > 0)
+    pull += (labels[:, CLAUSE] > 0) * labels[:, PHRASE]
+    pull[starts] = 0
+    wanted = _INNER_PAUSES_PER_CHARACTER * len(talk.text) * rng.uniform(0.4, 1.3)
+    chances = np.minimum(pull * wanted / max(pull.sum(), 1), 0.8)
+    chances[starts] = _BOUNDARIES_WITH_PAUSE + rng.uniform(-0.2, 0.09)
+    medians, spreads = np.where(starts[:, None], _BOUNDARY_PAUSE, _INNER_PAUSE).T
+    lengths = medians * rng.uniform(0.7, 1.3) * np.exp(spreads * rng.standard_normal(len(labels)))
+    return lengths * (rng.random(len(labels)) < chances)
+
+
+@dataclass
+class SimulatedPauses(Augmenter):
+    """Each talk gets one of four kinds of evidence: word times, phrase times, a recogniser's
+    segments, or untimed layout."""
+
+    share: float = 0.35
+    stage = 3
+
+    def change(self, talk: Talk, rng: np.random.Generator) -> Talk:
+        pauses = draw_pauses(talk, rng)
+        kind = (_word_times, _phrases, _segments, _layout)[rng.choice(4, p=[0.35, 0.25, 0.2, 0.2])]
+        timing, pauses, breaks = kind(talk, pauses, rng)
+        return replace(talk, transcript=_transcript(talk.text, timing, pauses, breaks))
+
+
+Evidence = tuple[Timing, np.ndarray, np.ndarray]  # pauses and `Break` flags by offset
+
+
+def _word_times(talk: Talk, pauses: np.ndarray, rng: np.random.Generator) -> Evidence:
+    noise = rng.random()
+    heard = pauses * (rng.random(len(pauses)) > 0.4 * noise) * rng.uniform(0.5, 1.1, len(pauses))
+    imagined = (talk.labels[:, AFTER] > 0) & (rng.random(len(pauses)) < 0.06 * noise)
+    heard = np.maximum(heard, imagined * (0.1 + rng.exponential(0.15, len(pauses))))
+    edges = _segments(talk, pauses, rng)[2] if rng.random() < 0.7 else np.zeros(len(pauses), int)
+    return "words", heard, edges
+
+
+def _phrases(talk: Talk, pauses: np.ndarray, rng: np.random.Generator) -> Evidence:
+    """A person has cut at pauses, and at most clause ends even where there was none."""
+    labels, luck = talk.labels, rng.random(len(pauses))
+    edges = (pauses > 0) & (luck < rng.uniform(0.3, 1)) | (labels[:, MARK] > 0) & (luck < 0.2)
+    edges |= (labels[:, START] > 0) & (luck < rng.uniform(0.85, 1))
+    shown = np.maximum(pauses - rng.choice([0, rng.uniform(0, 0.5)]), 0)
+    return "segments", np.where(edges, shown, np.nan), edges * Break.SEGMENT
+
+
+def _segments(talk: Talk, pauses: np.ndarray, rng: np.random.Generator) -> Evidence:
+    """A recogniser cuts by length as much as by sense, and often hides the gap."""
+    labels, luck = talk.labels, rng.random(len(pauses))
+    edges = (labels[:, START] > 0) & (luck < rng.uniform(0.15, 0.95))
+    edges |= (pauses > 0) & (luck < rng.uniform(0.05, 0.4))
+    edges |= (labels[:, PHRASE] > 0) & (luck < rng.uniform(0, 0.1))
+    edges |= (labels[:, AFTER] > 0) & (luck < 0.03 * rng.random() ** 2)
+    shown = pauses * (rng.random(len(pauses)) < rng.choice([0, rng.random(), 1]))
+    breaks = np.where(edges, Break.SEGMENT, _spaces(talk, pauses, rng) * (rng.random() < 0.6))
+    return "segments", np.where(edges, shown, np.nan), breaks
+
+
+def _layout(talk: Talk, pauses: np.ndarray, rng: np.random.Generator) -> Evidence:
+    """Spaces, or lines that are sentences, utterances, or just as wide as a page."""
+    style = rng.integers(4)
+    if style == 0:
+        breaks = _spaces(talk, pauses, rng)
+    elif style == 1:
+        lines = (talk.labels[:, START] > 0) & (rng.random(len(pauses)) < rng.uniform(0.3, 1.3))
+        breaks = lines * Break.LINE
+    elif style == 2:
+        breaks = (_segments(talk, pauses, rng)[2] == Break.SEGMENT) * Break.LINE
+    else:
+        breaks = (np.arange(len(pauses)) % rng.integers(12, 60) == 0) * Break.LINE
+    return "none", np.full(len(pauses), np.nan), breaks
+
+
+def _spaces(talk: Talk, pauses: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    labels, luck, habit = talk.labels, rng.random(len(pauses)), rng.random()
+    spaces = (labels[:, START] > 0) & (luck < habit) | (pauses > 0) & (luck < habit * rng.random())
+    spaces |= (labels[:, AFTER] > Role.NONE) & (luck < 0.1 * rng.random() ** 2)
+    return spaces * Break.SPACE
+
+
+def _transcript(text: str, timing: Timing, pauses: np.ndarray, breaks: np.ndarray) -> Transcript:
+    evident = (pauses[:-1] > 0) | (breaks[:-1] > 0)
+    evident[0] = True
+    offsets = np.append(evident.nonzero()[0], len(text))
+    pauses, breaks = pauses[offsets[:-1]], breaks[offsets[:-1]].astype(np.uint8)
+    pauses[0] = np.nan
+    clock = offsets * _SECONDS_PER_CHARACTER * (np.nan if timing == "none" else 1)
+    silence = np.nan_to_num(pauses).cumsum()
+    starts, ends = clock[:-1] + silence, clock[1:] + silence
+    return Transcript(
+        text, offsets, starts, ends, pauses, breaks, (None,) * len(pauses), True, timing
+    )
