@@ -54,3 +54,7 @@ def from_codes(codes: np.ndarray) -> str:
 
 def kinds_of(codes: np.ndarray) -> np.ndarray:
     return _kind_table().take(codes)
+
+
+def has_japanese(text: str) -> bool:
+    return bool((kinds_of(to_codes(text)) >= KANA).any())

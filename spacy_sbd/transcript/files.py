@@ -1,12 +1,13 @@
 """Files and bytes to text, within the size limit."""
 
+from math import inf
 from os import PathLike
 from pathlib import Path
 
 from ..errors import InputError
 
 LARGEST_FILE = 512 * 2**20
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp932"]
+_ENCODINGS = ["utf_8", "utf_16", "cp932"]  # the first that fits wins
 
 
 def read_file(path: str | PathLike[str]) -> bytes:
@@ -33,13 +34,17 @@ def decode(data: bytes, source: str) -> str:
     from charset_normalizer import from_bytes
 
     check_size(len(data), source)
-    match = from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
-    if match is None:
+    # The library's ranking by "mess" misjudges short Japanese texts, so it is switched off.
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=inf, preemptive_behaviour=False)
+    text = next(
+        (str(match) for name in _ENCODINGS for match in matches if match.encoding == name), None
+    )
+    if text is None or "\0" in text:
         raise InputError(
-            f"{source}: not text in UTF-8, UTF-16 or CP932 (Shift_JIS). "
+            f"{source}: not text in UTF-8, CP932 (Shift_JIS) or UTF-16 with a byte order mark. "
             "Give a transcript, saved as UTF-8."
         )
-    return str(match)
+    return text
 
 
 def read_text(path: str | PathLike[str]) -> str:

@@ -40,15 +40,15 @@ def read_spacing(raw: str) -> Spacing:
     kinds = all_kinds[positions]
     lines = _gaps_holding(all_kinds == chars.LINE, positions)
     spaces = np.setdiff1d(_gaps_holding(all_kinds == chars.SPACE, positions), lines, True)
-    japanese = kinds >= chars.MARK
+    codes = codes[positions]
     breaks = np.zeros(len(kinds), dtype=np.uint8)
     spaced = np.zeros(len(kinds), dtype=bool)
 
-    latin = ~(japanese[lines - 1] | japanese[lines])
+    latin = _in_latin_text(lines, codes, kinds)
     breaks[lines[~latin]] = Break.LINE
     spaced[lines[latin & (kinds[lines] != chars.LATIN_CLOSING)]] = True
 
-    latin = ~(japanese[spaces - 1] | japanese[spaces])
+    latin = _in_latin_text(spaces, codes, kinds)
     line_ends = np.append(lines, len(kinds))[np.searchsorted(lines, spaces)]
     window = np.maximum(spaces - LOOK_BACK, 0), np.minimum(spaces + LOOK_AHEAD, line_ends)
     width = window[1] - window[0]
@@ -59,7 +59,14 @@ def read_spacing(raw: str) -> Spacing:
     beside_letter = (kinds[spaces - 1] == chars.LETTER) | (kinds[spaces] == chars.LETTER)
     breaks[spaces[~(latin | separates_words | beside_letter)]] = Break.SPACE
     spaced[spaces[latin & ~separates_characters]] = True
-    return Spacing(positions, codes[positions], kinds, breaks, spaced)
+    return Spacing(positions, codes, kinds, breaks, spaced)
+
+
+def _in_latin_text(gaps: np.ndarray, codes: np.ndarray, kinds: np.ndarray) -> np.ndarray:
+    """Whether neither side is Japanese, nor both are symbols such as … and ♪."""
+    sides = np.stack([gaps - 1, gaps])
+    symbols = (kinds[sides] == chars.OTHER) & (codes[sides] >= ord("‐"))
+    return (kinds[sides] < chars.MARK).all(axis=0) & ~symbols.all(axis=0)
 
 
 def _gaps_holding(wanted: np.ndarray, positions: np.ndarray) -> np.ndarray:

@@ -23,6 +23,12 @@ class Silence(Enum):
     ONSETS_ONLY = auto()  # a word has no end of its own, and lasts until the next
 
 
+def clock_seconds(clock: str) -> float:
+    """Seconds from `1.5`, `01:01.500` or `00:01:01,500`."""
+    fields = (clock.replace(",", ".") if ":" in clock else clock).split(":")
+    return round(sum(float(field) * 60**power for power, field in enumerate(fields[::-1])), 6)
+
+
 def repair_times(starts: np.ndarray, ends: np.ndarray, voices: np.ndarray) -> None:
     """Make impossible times unknown and each voice's times run forwards, in place."""
     times = np.column_stack([starts, ends])

@@ -1,32 +1,49 @@
 """The Whisper family: every result that is a list of segments, with or without words."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
+import numpy as np
+
+from ..errors import InputError
 from .pieces import Piece, Words, join
 from .times import Silence
 from .transcript import Transcript
-from .words import timed_by, words_of
+from .words import Json, timed_by, words_of
 
-Json = Mapping[str, Any]
+_SLOWEST_CHARACTER = 15
 
 
 def read_whisper(results: Sequence[Json]) -> Transcript:
     """openai-whisper, faster-whisper, whisper-timestamped, stable-ts and the OpenAI API."""
-    parts = (part for result in results for part in _parts(result))
-    return join(parts, silence=Silence.IN_NEXT_WORD)
+    return read_segments(results, Silence.IN_NEXT_WORD)
 
 
 def read_whisperx(results: Sequence[Json]) -> Transcript:
     """WhisperX, whose aligner stretches the last character before a silence."""
-    parts = (part for result in results for part in _parts(result))
-    return join(parts, silence=Silence.IN_PREVIOUS_WORD)
+    return read_segments(results, Silence.IN_PREVIOUS_WORD)
+
+
+def read_segments(results: Sequence[Json], silence: Silence) -> Transcript:
+    transcript = join((part for result in results for part in _parts(result)), silence=silence)
+    # Other services write the same keys in milliseconds.
+    pace = (transcript.ends - transcript.starts) / np.diff(transcript.offsets)
+    if (pace > _SLOWEST_CHARACTER).sum() > max((pace > 0).sum() / 2, 2):
+        raise InputError(
+            f"most characters last over {_SLOWEST_CHARACTER} seconds, so the times seem to be "
+            "milliseconds. Divide 'start' and 'end' by 1000."
+        )
+    return transcript
+
+
+def is_whisper(result: Json) -> bool:
+    return isinstance(result.get("segments"), list) or isinstance(result.get("text"), str)
 
 
 def is_whisperx(result: Json) -> bool:
     if "word_segments" in result:
         return True
-    words = (word for segment in _segments(result) for word in segment.get("words") or ())
+    segments = _segments(result) if is_whisper(result) else ()
+    words = (word for segment in segments for word in segment.get("words") or ())
     return "score" in next((word for word in words if word.get("start") is not None), ())
 
 
@@ -64,16 +81,19 @@ def _parts(result: Json) -> Iterator[Piece | Words]:
 
 def _share_out(words: Sequence[Json], segments: Sequence[Json]) -> list[Json]:
     """The OpenAI API lists words apart from segments; their times say which belong together."""
-    shared, taken = [], 0
+    shared: list[Json] = []
+    taken = 0
     for segment, following in zip(segments, [*segments[1:], None], strict=True):
         first = taken
-        while taken < len(words) and (
-            following is None
-            or (words[taken]["start"] + words[taken]["end"]) / 2 < following["start"]
-        ):
+        while taken < len(words) and (following is None or _before(words[taken], following)):
             taken += 1
         shared.append({**segment, "words": words[first:taken]})
     return shared
+
+
+def _before(word: Json, segment: Json) -> bool:
+    start = word.get("start") or 0
+    return (start + (word.get("end") or start)) / 2 < segment["start"]
 
 
 def are_words(texts: Sequence[str]) -> bool:

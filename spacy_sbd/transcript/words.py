@@ -7,15 +7,16 @@ from typing import Any
 from ..errors import InputError
 from .pieces import Piece, Words
 
+Json = Mapping[str, Any]
 LONGEST_ALIGNED_TEXT = 300_000
 
 
-def column(items: Sequence[Mapping[str, Any]], key: str) -> list[Any]:
+def column(items: Sequence[Json], key: str) -> list[Any]:
     return [item.get(key) for item in items]
 
 
 def words_of(
-    items: Sequence[Mapping[str, Any]],
+    items: Sequence[Json],
     text: str = "word",
     start: str = "start",
     end: str = "end",

@@ -1,0 +1,120 @@
+"""Lift a listener's はい out of the speech that it overlaps, so that it cuts no sentence."""
+
+import math
+import re
+from dataclasses import replace
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from .times import pauses_between
+from .transcript import Transcript
+
+_RESPONSE = re.compile(
+    r"(?:(?:はい|はあ|はぁ|ええ|えぇ|えー|うん|うーん|うむ|ふん|ふーん|ふむ|へえ|へぇ|へー|ほう|ほお|ほー"
+    r"|ああ|あぁ|あー|おお|おー|はー|ねえ|ねー|なるほどね?|確かに|たしかに|そうそう(?:そう)?|そっか"
+    r"|そうですね|そうですよね|そうですか|そうなんですね|そうなんだ|そうだね|ですよね|ハイ|ウン)"
+    r"[ー〜～っぇぁ、。，,.！!… ]*)+"
+)
+_LONGEST_RESPONSE = 20
+_QUESTION = re.compile(r"(?:[？?]|(?:です|ます|ません|した|しょう)かね?[。 ]?)\s*$")
+# A speaker who goes on within this many seconds had not given up the turn.
+_LONGEST_GAP = 0.6
+_LEAST_OVERLAP = 0.05
+
+
+class Backchannel(NamedTuple):
+    position: int  # where it stood, in the text without backchannels
+    offset: int  # where it starts in the original text
+    text: str
+    start: float | None
+    end: float | None
+    speaker: str | None
+
+
+class _Turn(NamedTuple):
+    first: int
+    stop: int
+    speaker: str | None
+    text: str
+    start: float
+    end: float
+
+    @property
+    def is_response(self) -> bool:
+        return len(self.text) <= _LONGEST_RESPONSE and bool(_RESPONSE.fullmatch(self.text))
+
+
+def without_backchannels(transcript: Transcript) -> tuple[Transcript, list[Backchannel]]:
+    """The transcript without its backchannels, and those in order. With none, the same object."""
+    speakers = transcript.speakers
+    if transcript.timing == "none" or not speakers or speakers.count(speakers[0]) == len(speakers):
+        return transcript, []
+    lifted = _interjected(_turns(transcript))
+    if not lifted:
+        return transcript, []
+    keep = np.ones(len(speakers), dtype=bool)
+    backchannels, removed = [], 0
+    for turn in lifted:
+        keep[turn.first : turn.stop] = False
+        offset = int(transcript.offsets[turn.first])
+        start, end = (None if math.isnan(time) else time for time in (turn.start, turn.end))
+        backchannels.append(
+            Backchannel(offset - removed, offset, turn.text, start, end, turn.speaker)
+        )
+        removed += len(turn.text)
+    return _only(transcript, keep), backchannels
+
+
+def _turns(transcript: Transcript) -> list[_Turn]:
+    turns, first = [], 0
+    for speaker, run in groupby(transcript.speakers):
+        stop = first + len(list(run))
+        text = transcript.text[transcript.offsets[first] : transcript.offsets[stop]]
+        start, end = float(transcript.starts[first]), float(transcript.ends[stop - 1])
+        turns.append(_Turn(first, stop, speaker, text, start, end))
+        first = stop
+    return turns
+
+
+def _interjected(turns: list[_Turn]) -> list[_Turn]:
+    """The responses that stand between two stretches of one speaker's continuing speech."""
+    lifted: list[_Turn] = []
+    waiting: list[_Turn] = []
+    host = None
+    for turn in turns:
+        if host and turn.speaker == host.speaker:
+            if all(_is_backchannel(response, host, turn) for response in waiting):
+                lifted += waiting
+            host, waiting = turn, []
+        elif turn.is_response:
+            if host:
+                waiting.append(turn)
+        else:
+            host, waiting = turn, []
+    return lifted
+
+
+def _is_backchannel(response: _Turn, before: _Turn, after: _Turn) -> bool:
+    if response.end <= before.end:
+        return True
+    if _QUESTION.search(before.text[-12:]):
+        return False
+    overlap = np.fmax(before.end - response.start, response.end - after.start)
+    return bool(overlap >= _LEAST_OVERLAP or after.start - before.end <= _LONGEST_GAP)
+
+
+def _only(transcript: Transcript, keep: np.ndarray) -> Transcript:
+    kept = np.flatnonzero(keep).tolist()
+    texts, starts, ends = transcript.texts, transcript.starts[keep], transcript.ends[keep]
+    return replace(
+        transcript,
+        text="".join(texts[index] for index in kept),
+        offsets=np.append(0, np.cumsum(np.diff(transcript.offsets)[keep])),
+        starts=starts,
+        ends=ends,
+        pauses=pauses_between(starts, ends),
+        breaks=transcript.breaks[keep],
+        speakers=tuple(transcript.speakers[index] for index in kept),
+    )
