@@ -1,6 +1,7 @@
 """Classes of words that are used alike, from the word vectors of a spaCy pipeline."""
 
 import numpy as np
+import srsly
 
 from ..errors import InputError
 
@@ -14,20 +15,20 @@ def cluster_vectors(pipeline: str) -> np.ndarray:
     from sklearn.cluster import MiniBatchKMeans
     from sklearn.preprocessing import normalize
     from spacy.util import get_model_meta, get_package_path
-    from spacy.vectors import Vectors
 
     try:
         package = get_package_path(pipeline)
         version = get_model_meta(package)["version"]
     except (ImportError, OSError):
         raise InputError(f"word_classes names {pipeline!r}, which is not installed.") from None
-    vectors = Vectors().from_disk(next(package.glob(f"*-{version}")) / "vocab", exclude=["strings"])
-    if len(vectors.data) < _CLASSES:
+    # spaCy's own reader takes half a minute over these two files.
+    folder = next(package.glob(f"*-{version}")) / "vocab"
+    vectors, key2row = np.load(folder / "vectors"), srsly.read_msgpack(folder / "key2row")
+    if len(vectors) < _CLASSES:
         raise InputError(f"word_classes names {pipeline!r}, which has no word vectors.")
     clusters = MiniBatchKMeans(_CLASSES, random_state=0, n_init=1, batch_size=4096)
-    classes = clusters.fit_predict(normalize(vectors.data)) + 1
-    keys = np.fromiter(vectors.key2row, np.uint64)
-    rows = np.fromiter(vectors.key2row.values(), np.intp)
+    classes = clusters.fit_predict(normalize(vectors)) + 1
+    keys, rows = np.fromiter(key2row, np.uint64), np.fromiter(key2row.values(), np.intp)
     table = np.zeros(1 << _BITS, np.uint8)
     # The commonest words come first, and must be written last to win a shared slot.
     table[keys[::-1] & np.uint64(len(table) - 1)] = classes[rows[::-1]]
