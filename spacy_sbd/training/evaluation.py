@@ -1,0 +1,143 @@
+"""Scores any Japanese pipeline's sentence boundaries, on a corpus or on recognised text.
+
+A boundary is right if its character offset is exactly a reference boundary's. The start and end
+of a talk do not count.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import compress
+from typing import Any
+
+import numpy as np
+from spacy.attrs import IDX
+from spacy.lang.ja import JapaneseTokenizer
+from spacy.language import Language
+from spacy.scorer import PRFScore
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from ..errors import InputError
+from ..japanese.tokenizer import Tokenizer
+from ..pipeline.documents import to_doc
+from ..pipeline.extensions import SCORE, read_values
+from ..pipeline.scorers import boundary_offsets
+from ..transcript.transcript import Transcript
+from .alignment import MAX_CHARACTERS, Alignment, fold
+from .corpus import Corpus
+from .examples import make_example
+from .results import Evaluation, Mistake, TalkResult
+from .scripts import Script
+from .talks import START, Talk, spoken_mask
+
+
+def evaluate_corpus(nlp: Language, corpus: Corpus) -> Evaluation:
+    """With the corpus's pauses and speakers, unless it was made with `evidence=False`."""
+    return evaluate_talks(nlp, corpus.talks)
+
+
+def evaluate_talks(nlp: Language, talks: Iterable[Talk]) -> Evaluation:
+    return Evaluation(tuple(_score_talk(nlp, talk) for talk in talks))
+
+
+def evaluate_recognised(
+    nlp: Language, pairs: Iterable[tuple[Script, Transcript]], *, evidence: bool = True
+) -> Evaluation:
+    """Score the sentences found in each transcript against its reference, by alignment.
+
+    Without `evidence` the pipeline gets the transcript's letters and digits alone.
+    """
+    return Evaluation(tuple(_score_recognised(nlp, *pair, evidence) for pair in pairs))
+
+
+def evaluate_punctuation(nlp: Language, talks: Iterable[Talk]) -> dict[str, Any]:
+    """The scores of the pipeline's `sbd_punctuation`, over the talks that have marks."""
+    examples = (make_example(nlp, talk) for talk in talks)
+    punctuator: Any = nlp.get_pipe("sbd_punctuation")
+    return punctuator.score(Example(nlp(own.predicted), own.reference) for own in examples)
+
+
+def _run(nlp: Language, text: str, transcript: Transcript | None) -> Doc:
+    if type(nlp.tokenizer) is JapaneseTokenizer and "sbd_pauses" not in nlp.pipe_factories.values():
+        # spaCy's own tokenizer refuses a long talk, and ours gives the same tokens.
+        return nlp(Tokenizer(nlp.vocab, nlp.tokenizer.split_mode, nlp.tokenizer.tokenizer)(text))
+    return nlp(to_doc(nlp, transcript) if transcript else text)
+
+
+def _score_talk(nlp: Language, talk: Talk) -> TalkResult:
+    doc = _run(nlp, talk.text, talk.transcript)
+    facing = {offset: [offset] for offset in talk.offsets(START).tolist()}
+    return _compare(talk.id, doc, np.arange(len(talk.text) + 1), facing)
+
+
+def _score_recognised(
+    nlp: Language, script: Script, transcript: Transcript, evidence: bool
+) -> TalkResult:
+    text = transcript.text
+    if not evidence:
+        text = "".join(compress(text, spoken_mask(text)))
+    written = "".join(script.sentences)
+    if max(len(written), len(text)) > MAX_CHARACTERS:
+        raise InputError(
+            f"{script.id}: a talk of over {MAX_CHARACTERS:,} characters is too long to align. "
+            "Split the reference and the recognised text into parts."
+        )
+    reference, heard = fold(written), fold(text)
+    alignment = Alignment(reference.text, heard.text)
+    ends = reference.places[np.cumsum(list(map(len, script.sentences)), dtype=int)]
+    boundaries = np.setdiff1d(ends, [0, len(reference.text)]).tolist()
+    facing = {boundary: list(alignment.facing(boundary)) for boundary in boundaries}
+    doc = _run(nlp, text, transcript if evidence else None)
+    return replace(
+        _compare(script.id, doc, heard.places, facing),
+        word_edits=alignment.word_edits(),
+        character_edits=alignment.character_edits,
+    )
+
+
+def _compare(name: str, doc: Doc, places: np.ndarray, facing: dict[int, list[int]]) -> TalkResult:
+    """`places` turns the Doc's offsets into gaps, and `facing` gives the gaps that would be right
+    for each reference boundary."""
+    gaps = np.setdiff1d(places[doc.to_array(IDX).astype(int)], [0, places[-1]])
+    predicted = np.intersect1d(places[list(boundary_offsets(doc))], gaps).tolist()
+    given = read_values(doc, SCORE)
+    scores = np.zeros(places[-1] + 1)
+    np.maximum.at(scores, places[list(given)], list(given.values()))
+
+    others = np.setdiff1d(gaps, predicted)
+    likeliest_first = others[np.argsort(-scores[others], kind="stable")].tolist()
+    matches = _match([*predicted, *likeliest_first], facing)
+    found = {matches[gap] for gap in predicted if gap in matches}
+    extra = [gap for gap in predicted if gap not in matches]
+    nearest_miss = {boundary: gap for gap, boundary in matches.items()}
+    missed = [nearest_miss.get(own, facing[own][0]) for own in facing if own not in found]
+
+    mistakes = [
+        Mistake(kind, int(places.searchsorted(gap, "right")) - 1, scores[gap] if given else None)
+        for kind, own in (("extra", extra), ("missed", missed))
+        for gap in own
+    ]
+    return TalkResult(
+        name,
+        doc.text,
+        PRFScore(tp=len(found), fp=len(extra), fn=len(missed)),
+        sorted(mistakes, key=lambda mistake: mistake.offset),
+        scores[gaps] if given else None,
+        np.isin(gaps, list(matches)),
+    )
+
+
+def _match(gaps: list[int], facing: dict[int, list[int]]) -> dict[int, int]:
+    """Give each gap in turn the first reference boundary that faces it and is still free."""
+    boundaries_at = defaultdict(list)
+    for boundary, places in facing.items():
+        for place in places:
+            boundaries_at[place].append(boundary)
+    matches, free = {}, set(facing)
+    for gap in filter(boundaries_at.__contains__, gaps):
+        boundary = next((own for own in boundaries_at[gap] if own in free), None)
+        if boundary is not None:
+            matches[gap] = boundary
+            free.remove(boundary)
+    return matches
