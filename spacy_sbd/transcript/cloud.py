@@ -203,7 +203,7 @@ def read_deepgram(records: Sequence[Json]) -> Transcript:
 
 def _deepgram(record: Json) -> Iterator[Piece | Words]:
     if "results" not in record:  # a live session: interim results and metadata come between
-        if record.get("is_final"):
+        if record.get("type", "Results") == "Results" and record["is_final"]:
             yield _deepgram_words(record["channel"])
         return
     channels = [_deepgram_words(channel) for channel in record["results"]["channels"]]

@@ -41,7 +41,7 @@ def join_cues(cues: list[Cue]) -> Transcript:
     unrolled = _unroll(cues)
     # In a rolling caption with inline times, a line without any is a single word.
     parts = _parts(unrolled or cues, all_words=inline and bool(unrolled))
-    return join(parts, silence=Silence.ONSETS_ONLY if inline else Silence.IN_NEXT_WORD)
+    return join(parts, silence=Silence.ONSETS_ONLY if inline else Silence.IN_NEXT_TOKEN)
 
 
 def _plain(markup: str) -> str:

@@ -32,13 +32,13 @@ def from_words(words: Iterable[Any]) -> Transcript:
         columns = words_of(rows, speaker="speaker")
         silence = Silence.BETWEEN
         if any("probability" in row for row in rows):
-            silence = Silence.IN_NEXT_WORD
+            silence = Silence.IN_NEXT_TOKEN
         elif any("score" in row for row in rows):
             silence = Silence.IN_PREVIOUS_WORD
         elif all(end is None for end in columns.ends):
             silence = Silence.ONSETS_ONLY
         fragments = (
-            silence is Silence.IN_NEXT_WORD
+            silence is Silence.IN_NEXT_TOKEN
             or all(len(text) <= 1 for text in columns.texts)
             or any(text != text.strip() for text in columns.texts)
         )

@@ -38,7 +38,7 @@ def read_whisper_cpp(records: Sequence[Json]) -> Transcript:
         parts.append(timed_by(piece, words_of(words, "text")) if piece.text else piece)
     if are_words([piece.text for piece in whole]):  # --max-len 1
         parts = [words_of([piece._asdict() for piece in whole], "text", speaker="speaker")]
-    return join(parts, silence=Silence.IN_NEXT_WORD, per_second=1000)
+    return join(parts, silence=Silence.IN_NEXT_TOKEN, per_second=1000)
 
 
 def _whole_characters(items: Sequence[Json]) -> list[Piece]:

@@ -52,6 +52,8 @@ class _Columns:
             row = len(self.texts)
             if isinstance(part, Words):
                 self._add_words(part)
+            elif not isinstance(part.text, str):
+                raise TypeError(f"the text that starts at {part.start} is {part.text!r:.40}")
             else:
                 self.texts.append(part.text)
                 self.starts.append(part.start)

@@ -18,6 +18,7 @@ from .transcript import Transcript
 FORMATS = ("text", *sorted([*JSON_FORMATS, *TEXT_FORMATS]))
 
 _UNSUPPORTED = re.compile(r"(?i)\s*(?:<\?xml|<!doctype|<html|<tt[ >]|\[Script Info\]|%PDF|\{\\rtf)")
+_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
 _RECORDS_TRIED = 200  # a session may open with silence or with metadata
 
 
@@ -62,8 +63,8 @@ def _content(data: bytes, source: str, *, may_be_json: bool) -> str | list[Any]:
 def _read(content: str | list[Any], name: str | None, suffix: str) -> Transcript | list[Transcript]:
     if isinstance(content, list):
         return _read_json(content, name)
-    text = re.sub("\r+\n?", "\n", content) if "\r" in content else content
-    text = text.replace("\ufeff", "").rstrip("\x1a")
+    text = re.sub("\r\r?\n|\r", "\n", content) if "\r" in content else content
+    text = _TERMINAL_COLOUR.sub("", text).replace("\ufeff", "").rstrip("\x1a")
     if not text.strip() and suffix != ".json":
         return from_text("")
     if name in JSON_FORMATS or (name is None and records.looks_like_json(text)):

@@ -31,7 +31,8 @@ def _tidy(text: str) -> str:
 
 
 def _broken(text: str, found: str, what: str) -> InputError:
-    found = found.strip().split("\n")[0]
+    lines = found.strip().split("\n")
+    found = next((line for line in lines if not line.isdigit()), lines[0])
     position = text.find(found)
     place = f"line {text.count(chr(10), 0, position) + 1}: " if position >= 0 else ""
     return InputError(f"{place}{what}: {found[:60]!r}. Mend or remove it.")

@@ -4,17 +4,21 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from itertools import compress
+
+import numpy as np
 
 from ..errors import InputError
 from .pieces import Piece, Words, join
-from .times import clock_seconds
+from .times import LATEST_TIME, clock_seconds
 from .transcript import Transcript
 from .turns import in_time_order, utterances
 
 _COLUMNS = {"start": "start", "start_seconds": "start", "end": "end", "end_seconds": "end"}
 _COLUMNS |= {"text": "text", "speaker": "speaker"}
 _TITLE_ROWS = 10
-_LOG_LINE = re.compile(r"^\[([\d:.]{5,16}) --> ([\d:.]{5,16})\](.*)", re.MULTILINE)
+_LOG_START = re.compile(r"^ ?\[[\d:.]{5,16} -->", re.MULTILINE)
+_LOG_LINE = re.compile(r"\s*\[([\d:.]{5,16}) --> ([\d:.]{5,16})\](.*)")
 _CTM_FIELD = re.compile(r"[^ \t]+")
 _CTM_START = re.compile(
     r"(?:[ \t]*(?:;;.*)?\n)*[ \t]*[^\s;]\S*[ \t]+[\w.-]+([ \t]+\d+\.\d*){2}[ \t]+\S"
@@ -49,12 +53,14 @@ def read_table(text: str) -> Transcript:
         for line, cells in _rows("".join(body), delimiter)
         if any(cell.strip() for cell in cells) and [c.strip().lower() for c in cells] != names
     ]
-    times = [time for piece in pieces for time in (piece.start, piece.end) if time is not None]
+    times = np.array([(piece.start, piece.end) for piece in pieces], dtype=float).reshape(-1, 2)
+    timed = (np.abs(times) <= LATEST_TIME).all(axis=1)
+    characters = sum(len(piece.text) for piece in compress(pieces, timed))
     # Whisper writes whole milliseconds. Nobody says a character in under ten of them.
     in_milliseconds = (
         "start" in names
-        and all(time.is_integer() for time in times)
-        and max(times, default=0) >= 10 * sum(len(piece.text) for piece in pieces)
+        and not (times[timed] % 1).any()
+        and np.abs(np.diff(times[timed])).sum() >= 10 * characters
         and not re.search(r"(?m)^\W?\d{1,3}:\d\d", text)
     )
     return join(pieces, per_second=1000 if in_milliseconds else 1)
@@ -83,7 +89,7 @@ def _table_piece(keys: list[str], cells: list[str], delimiter: str, line: int) -
     while len(cells) > len(keys) and not cells[-1].strip():
         cells.pop()
     if keys[-1] == "text" and len(cells) > len(keys):
-        cells[len(keys) - 1 :] = [delimiter.join(cells[len(keys) - 1 :])]
+        cells[len(keys) - 1 :] = [_unquote(delimiter.join(cells[len(keys) - 1 :]))]
     row = dict(zip(keys, cells, strict=False))
     try:
         start, end = (
@@ -98,15 +104,22 @@ def _table_piece(keys: list[str], cells: list[str], delimiter: str, line: int) -
 
 
 def is_log(text: str) -> bool:
-    return bool(_LOG_LINE.search(text[:10_000]))
+    return bool(_LOG_START.search(text[:10_000]))
 
 
 def read_log(text: str) -> Transcript:
     """What Whisper and whisper.cpp print as they work. Lines without times are their messages."""
-    lines = _LOG_LINE.findall(text)
-    if not lines:
+    pieces = []
+    for number, line in enumerate(text.split("\n"), 1):
+        if timed := _LOG_LINE.match(line):
+            pieces.append(Piece(timed[3], clock_seconds(timed[1]), clock_seconds(timed[2])))
+        elif pieces and not line.isascii():  # speech that a person has moved to its own line
+            pieces.append(Piece(line))
+        elif _LOG_START.match(line):
+            raise InputError(f"line {number}: broken times in {line[:60]!r}. Mend the line.")
+    if not pieces:
         raise InputError("no line starts with times like [00:00.000 --> 00:02.000].")
-    return join(Piece(said, clock_seconds(start), clock_seconds(end)) for start, end, said in lines)
+    return join(pieces)
 
 
 def is_ctm(text: str) -> bool:

@@ -7,17 +7,21 @@ import numpy as np
 LATEST_TIME = 1e10  # leaves room for Unix times
 SHORTEST_PAUSE = 0.1
 _USUAL_MORA = 0.125
-_MORA_RANGE = (0.08, 0.25)
-_WORDS_FOR_RATE = 20
-# A word may take this factor of its expected length, plus these seconds, and hide no silence.
-_STRETCH = 1.3
-_MARGIN = 0.1
+_MORA_RANGE = (0.08, 0.3)
+_WORDS_FOR_RATE = 3
+# Saying something takes `slope * morae + extra` of the recording's median mora. The values for
+# Whisper's tokens were fitted to its output for speech with known pauses.
+_TOKEN_LENGTH = (0.75, 0.3)
+_WORD_LENGTH = (1.0, 0.5)
+# With no gap beside it, a smaller excess is more often a drawn-out sound than a silence.
+_LEAST_EXCESS = 0.18
 
 
 class Silence(Enum):
     """Where a producer puts the silence between two words."""
 
     BETWEEN = auto()
+    IN_NEXT_TOKEN = auto()  # Whisper's pieces of a few characters
     IN_NEXT_WORD = auto()
     IN_PREVIOUS_WORD = auto()
     ONSETS_ONLY = auto()  # a word has no end of its own, and lasts until the next
@@ -65,14 +69,27 @@ def trim_silence(starts: np.ndarray, ends: np.ndarray, morae: np.ndarray, silenc
         next_starts = np.append(starts[1:], np.nan)
         ends[open_ended] = np.maximum(starts, next_starts)[open_ended]
     durations = ends - starts
-    expected = _seconds_per_mora(durations, morae) * np.maximum(morae, 1)
-    spoken = expected * _STRETCH + _MARGIN
-    long = durations - spoken >= SHORTEST_PAUSE
-    if silence is Silence.IN_NEXT_WORD:
-        starts[long] = (ends - spoken)[long].round(3)
+    slope, extra = _TOKEN_LENGTH if silence is Silence.IN_NEXT_TOKEN else _WORD_LENGTH
+    spoken = _seconds_per_mora(durations, morae) * (slope * np.maximum(morae, 1) + extra)
+    excess = durations - spoken
+    if silence in (Silence.IN_NEXT_TOKEN, Silence.IN_NEXT_WORD):
+        starts_late, ends_early = _silent_sides(starts, ends, excess)
+        starts[starts_late] = (ends - spoken)[starts_late].round(3)
     else:
-        long |= open_ended & np.isnan(ends)
-        ends[long] = (starts + spoken)[long].round(3)
+        ends_early = (excess >= _LEAST_EXCESS) | (open_ended & np.isnan(ends))
+    ends[ends_early] = (starts + spoken)[ends_early].round(3)
+
+
+def _silent_sides(
+    starts: np.ndarray, ends: np.ndarray, excess: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The words that open with silence, and the few that close with it instead."""
+    after_gap = pauses_between(starts, ends) > 0
+    long = excess >= np.where(after_gap, SHORTEST_PAUSE, _LEAST_EXCESS)
+    # A long word just before a gap, or before a longer word, ends a phrase: the pause is shared.
+    before_pause = np.append(after_gap[1:] | (excess[1:] > excess[:-1]), False)
+    closes = long & before_pause & ~after_gap
+    return long & ~closes, closes
 
 
 def _seconds_per_mora(durations: np.ndarray, morae: np.ndarray) -> float:

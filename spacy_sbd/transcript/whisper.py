@@ -15,7 +15,7 @@ _SLOWEST_CHARACTER = 15
 
 def read_whisper(results: Sequence[Json]) -> Transcript:
     """openai-whisper, faster-whisper, whisper-timestamped, stable-ts and the OpenAI API."""
-    return read_segments(results, Silence.IN_NEXT_WORD)
+    return read_segments(results, Silence.IN_NEXT_TOKEN)
 
 
 def read_whisperx(results: Sequence[Json]) -> Transcript:
