@@ -56,6 +56,8 @@ def _whole_characters(items: Sequence[Json]) -> list[Piece]:
 
 
 def is_vosk(record: Json) -> bool:
+    if list(record) == ["text"] and isinstance(record["text"], str):
+        return are_words(record["text"].split())
     keys = ("result", "alternatives", "monologues")
     return "partial" in record or any(isinstance(record.get(key), list) for key in keys)
 

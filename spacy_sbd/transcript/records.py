@@ -7,8 +7,6 @@ from typing import Any
 from ..errors import InputError
 from .words import Json
 
-DEEPEST_NESTING = 200
-
 _START = re.compile(r"""\s*(?:\{\s*(?:["'}]|$)|\[\s*(?:[{"]|\[\s*[\d"{\[]|\]?\s*$))""")
 _GAP = re.compile(r"[\s,\ufeff\x1a]*")
 # AmiVoice's WebSocket log has an event letter on each line. A is a final result.
@@ -34,7 +32,7 @@ def parse_quickly(data: bytes) -> list[Any] | None:
         value = orjson.loads(data) if data[:1] in (b"{", b"[") else None
     except orjson.JSONDecodeError:
         return None
-    return [value] if value and not isinstance(value[0] if data[:1] == b"[" else "", int) else None
+    return [value] if isinstance(value, dict) or (value and isinstance(value[0], dict)) else None
 
 
 def parse(text: str) -> list[Any]:
@@ -54,7 +52,7 @@ def parse(text: str) -> list[Any]:
         ) from error
     except RecursionError as error:
         raise InputError(
-            f"JSON nested more than {DEEPEST_NESTING} deep is not a transcript."
+            "JSON nested about 1,000 levels deep or more is not a transcript."
         ) from error
     return values
 

@@ -5,6 +5,8 @@ from contextlib import contextmanager
 
 from ..errors import InputError
 
+_WRONG_SHAPE = (LookupError, TypeError, AttributeError, ValueError, OverflowError, RecursionError)
+
 
 @contextmanager
 def expecting(what: str) -> Iterator[None]:
@@ -13,7 +15,7 @@ def expecting(what: str) -> Iterator[None]:
         yield
     except InputError:
         raise
-    except (LookupError, TypeError, AttributeError, ValueError, OverflowError) as error:
+    except _WRONG_SHAPE as error:
         cause = f"the field {error} is missing" if isinstance(error, KeyError) else str(error)
         raise InputError(
             f"not valid as {what}: {cause[:200]}. Check that the data is complete and unedited."

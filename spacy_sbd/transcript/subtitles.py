@@ -33,7 +33,7 @@ def _tidy(text: str) -> str:
 def _broken(text: str, found: str, what: str) -> InputError:
     lines = found.strip().split("\n")
     found = next((line for line in lines if not line.isdigit()), lines[0])
-    position = text.find(found)
+    position = text.find(found + "\n") if found + "\n" in text else text.rfind(found)
     place = f"line {text.count(chr(10), 0, position) + 1}: " if position >= 0 else ""
     return InputError(f"{place}{what}: {found[:60]!r}. Mend or remove it.")
 

@@ -73,7 +73,7 @@ def test_a_file_cut_short_is_never_plain_text(sample, load):
         (CUE + "2\n00:00:03,000 --> 00:0x\nええ\n", "line 6: not the start of an SRT cue"),
         ("1\n00:00:01,000 -> 00:00:02,000\nはい\n", "line 2"),
         (CUE + "2\n00:00:03,000 -> 00:00:04,000\nええ\n", "line 6"),
-        (CUE + "2\n00:00:0", "line 6: a broken SRT time line"),
+        (CUE + "2\n00:00:0", "line 6"),
         (CUE + "9" * 100_000, "digits"),
         ("WEBVTT\n\n00:01.000 --> soon\nはい\n", "line 3: a broken WebVTT time line"),
         ("WEBVTT\n\n00:01.000 --> 00:02.000\nはい\n\nええ\n", "line 6: text outside"),

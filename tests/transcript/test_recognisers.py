@@ -47,8 +47,11 @@ def test_whisper_cpp_characters_split_between_tokens(load, across_segments):
 
 
 def test_vosk_spaces_are_no_evidence(load):
-    transcript = load({"text": "コミュニケーション [unk] ツール google meet"})
-    assert transcript.text.replace("[unk]", "") == "コミュニケーションツールgoogle meet"
+    transcript = load(
+        [{"text": "今日 は [unk] で go on と 言う"}, {"text": "ありがとう ございます"}]
+    )
+    assert transcript.text == "今日はでgo onと言うありがとうございます"
+    assert not (transcript.breaks & Break.SPACE).any()
     transcript = load({"alternatives": [{"text": "ありがとう ございました"}]})
     assert (transcript.text, transcript.breaks.any()) == ("ありがとうございました", False)
 
