@@ -1,0 +1,1 @@
+"""The `spacy-sbd` command: one file for each subcommand."""

@@ -1,0 +1,1 @@
+"""Sentences, subtitle cues, streams, and the formats that they are written in."""
