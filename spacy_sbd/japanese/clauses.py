@@ -55,6 +55,30 @@ def match_endings(roles: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return levels, settled.astype(bool)
 
 
+# Sudachi takes the first word of でも, だから or というのは for a particle or an auxiliary, so only
+# some of those can be ruled out as the start of a sentence.
+_NEVER_FIRST = np.isin(
+    np.arange(len(Role)),
+    (
+        *(Role.SUFFIX, Role.CONTINUATIVE, Role.POLITE_STEM, Role.PAST, Role.NEGATIVE),
+        *(Role.FINAL_PARTICLE, Role.NOMINALIZER, Role.NI, Role.MO, Role.BUT, Role.SHI),
+        *(Role.BECAUSE, Role.WHEN, Role.LINK, Role.CASE),
+    ),
+)
+_OPENERS = np.isin(np.arange(len(Role)), (Role.DE, Role.CONJUNCTION, Role.INTERJECTION))
+_RESPONSES = np.isin(np.arange(len(Role)), (Role.INTERJECTION, Role.MODIFIER))  # はい, そう
+
+
+def match_candidates(roles: np.ndarray, traits: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For the gap before each word: whether a sentence could end there (paper, section 3), and
+    whether it could without a pause."""
+    levels, settled = match_endings(roles)
+    bound = traits & Trait.BOUND.value > 0
+    matched = (levels > Level.NONE) | _OPENERS[roles] | (_RESPONSES[np.roll(roles, 1)] & ~bound)
+    settled &= (levels >= Level.STRONG) & (roles != Role.DE)
+    return matched & ~(bound & _NEVER_FIRST[roles]), settled
+
+
 def label_clauses(
     roles: np.ndarray, traits: np.ndarray, after_comma: np.ndarray, starts_sentence: np.ndarray
 ) -> np.ndarray:

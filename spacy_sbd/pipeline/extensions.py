@@ -18,6 +18,7 @@ PAUSE, NORMALIZED_PAUSE = "sbd_pause", "sbd_normalized_pause"
 BREAK = "sbd_break"
 CLAUSE = "sbd_clause"
 SCORE = "sbd_score"
+SLM_GAIN = "sbd_slm_gain"
 PUNCTUATION = "sbd_punctuation"
 
 # On the Doc: a transcript's pieces until sbd_pauses has read them, and whether its speaker
@@ -27,7 +28,7 @@ PIECES, LOOSE_SPEAKERS = "sbd_pieces", "sbd_loose_speakers"
 TALK_ID, WEIGHT = "sbd_id", "sbd_weight"
 
 _TOKEN_DEFAULTS = {
-    **dict.fromkeys((START, END, SPEAKER, PAUSE, NORMALIZED_PAUSE, CLAUSE)),
+    **dict.fromkeys((START, END, SPEAKER, PAUSE, NORMALIZED_PAUSE, CLAUSE, SLM_GAIN)),
     START_ESTIMATED: False,
     END_ESTIMATED: False,
     BREAK: 0,

@@ -70,6 +70,43 @@ def make_svm(
 
 
 @Language.factory(
+    "sbd_slm",
+    assigns=["token.is_sent_start", "doc.sents", "token._.sbd_score", "token._.sbd_slm_gain"],
+    default_config={
+        "weights": "bundled",
+        "pause_rule": "conditional",
+        "beta": None,
+        "boundaries": True,
+        "overwrite": False,
+        "scorer": {"@scorers": "spacy_sbd.boundary_scorer.v1"},
+    },
+    default_score_weights={"boundary_p": 0.0, "boundary_r": 0.0, "boundary_f": 1.0},
+)
+def make_slm(
+    nlp: Language,
+    name: str,
+    weights: str | None,
+    pause_rule: str,
+    beta: float | None,
+    boundaries: bool,
+    overwrite: bool,
+    scorer: Callable | None,
+) -> Any:
+    from .slm import SlmDetector
+
+    return SlmDetector(
+        nlp,
+        name,
+        weights=weights,
+        pause_rule=pause_rule,
+        beta=beta,
+        boundaries=boundaries,
+        overwrite=overwrite,
+        scorer=scorer,
+    )
+
+
+@Language.factory(
     "sbd_punctuation",
     assigns=["token._.sbd_punctuation"],
     requires=["token.is_sent_start"],

@@ -11,6 +11,8 @@ class Informant:
     """Gives the words a column named after `column`."""
 
     column: ClassVar[str]
+    # What the linear SVM adds to its context block, unless it has templates for the column.
+    templates: ClassVar[tuple[str, ...]] = ()
 
     def read_column(self, batch: Batch) -> None:
         """From what this component has written to the Docs."""
