@@ -1,35 +1,40 @@
-"""Which gaps are worth scoring: most stand between words that never have a boundary."""
+"""Which gaps are worth scoring. A small SVM that is hard on misses rules out most of them."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from .features import Templates, Words
+from .linear import fit_svm, sampled_rows
 from .samples import Sample
 
-_KEYS = Templates(["shape-1 shape+1", "shape-1", "shape+1", "pos-1 pos+1"])
-_BITS = 18
-# A key is ruled out once it has been seen this many times per positive label, and one more.
-_RARITY = np.array([[400], [1500], [1500], [1500]])
+# Saved filters depend on these.
+_KEYS = Templates(["shape-1 shape+1", "shape-2 shape-1", "shape+1 shape+2", "word-1", "word+1"])
+_BITS = 17
+
+_ROWS, _COST, _MISS_COST = 1_000_000, 0.003, 10
+# On the dev split this keeps a third of the gaps, and 99% of the boundaries.
+_LOWEST_MARGIN = -0.88
 
 
 def fit_filter(samples: Sequence[Sample]) -> np.ndarray:
-    """A table that is False for the contexts that almost never have a label."""
-    seen = np.zeros((2, len(_KEYS), 1 << _BITS))
-    for sample in samples:
-        gaps = sample.words.gaps
-        weights = np.minimum(sample.weights[gaps], 1)
-        for number, keys in enumerate(_KEYS.rows(sample.words, gaps, _BITS).T):
-            np.add.at(seen[0, number], keys, weights)
-            np.add.at(seen[1, number], keys, sample.weights[gaps] * (sample.labels[gaps] > 0))
-    # Keys share one table, so a slot that any positive-rich key hashes to stays open.
-    ruled_out = seen[0] >= _RARITY * (seen[1] + 0.5)
-    return ~ruled_out.any(axis=0) | ((seen[1] >= 3) & ~ruled_out).any(axis=0)
+    """Whole-number weights whose sum is positive at a candidate."""
+    boosted = [
+        Sample(s.words, s.labels, s.weights * np.where(s.labels, _MISS_COST, 1), s.folds)
+        for s in samples
+    ]
+    rows, labels, weights = sampled_rows(
+        _KEYS, _BITS, boosted, [s.words.gaps for s in samples], _ROWS
+    )
+    fit = fit_svm(rows, labels > 0, weights, bits=_BITS, cost=_COST)
+    return np.rint(256 * (fit.weights + (fit.bias - _LOWEST_MARGIN) / len(_KEYS))).astype(np.int16)
 
 
 def passes_filter(table: np.ndarray, words: Words) -> np.ndarray:
     """For each word, whether the gap before it is a candidate."""
     passes = np.zeros(len(words), bool)
-    keys = _KEYS.hashes(words, words.gaps) >> np.uint32(32 - _BITS)
-    passes[words.gaps] = table.take(keys).all(axis=0)
+    blocks = _KEYS.indices(words, words.gaps, _BITS)
+    passes[words.gaps] = (
+        np.concatenate([table.take(rows).sum(axis=0, dtype=np.int16) for rows in blocks]) > 0
+    )
     return passes

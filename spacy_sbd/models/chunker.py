@@ -16,7 +16,7 @@ from .cues import cue_columns
 from .decoding import STATES, GapScores, states_at
 from .features import Templates, Words
 from .linear import WeightTable, feature_rows, fit_svm, fit_with_held_out, subsample
-from .samples import Sample, gather, scatter
+from .samples import Sample, gather
 from .storage import State
 from .templates import CONTEXT, DYNAMIC
 
@@ -51,23 +51,14 @@ class LinearChunker:
         """`extra_context` are further templates for the context block."""
         candidates = fit_filter(samples)
         gaps = [_candidate_gaps(candidates, sample.words) for sample in samples]
-        fit, held_out = fit_with_held_out(
-            feature_rows(templates, _TEXT_BITS, [sample.words for sample in samples], gaps),
-            gather(samples, gaps, "labels") > 0,
-            gather(samples, gaps, "weights"),
-            gather(samples, gaps, "folds"),
-            bits=_TEXT_BITS,
-            cost=cost,
-        )
-        text = WeightTable.rounded(templates, fit.weights, np.array(fit.bias))
+        text, held_out = fit_with_held_out(templates, samples, gaps, bits=_TEXT_BITS, cost=cost)
         context = Templates([*CONTEXT.specs, *extra_context])
         return cls(candidates, text, *_fit_context(samples, gaps, held_out, context))
 
     def adapted(self, samples: Sequence[Sample], *, cost: float) -> "LinearChunker":
         """This model, with its text block moved towards a few more talks."""
-        candidates = self.candidates.copy()
         text = self.text
-        gaps = [_candidate_gaps(candidates, sample.words) for sample in samples]
+        gaps = [_candidate_gaps(self.candidates, sample.words) for sample in samples]
         words = [sample.words for sample in samples]
         fit = fit_svm(
             feature_rows(text.templates, text.bits, words, gaps),
@@ -126,12 +117,15 @@ def _describe_context(
 
 
 def _fit_context(
-    samples: Sequence[Sample], gaps: Sequence[np.ndarray], held_out: np.ndarray, context: Templates
+    samples: Sequence[Sample],
+    gaps: Sequence[np.ndarray],
+    held_out: Sequence[np.ndarray],
+    context: Templates,
 ) -> tuple[WeightTable, WeightTable, float, list[float]]:
     from sklearn.linear_model import LogisticRegression
 
     scored, offsets, rows = [], [], []
-    for sample, at, margins in zip(samples, gaps, scatter(held_out, gaps), strict=True):
+    for sample, at, margins in zip(samples, gaps, held_out, strict=True):
         words = replace(sample.words, columns=dict(sample.words.columns))
         # The states are those that a decoder would reach, mistakes included.
         starts = np.where(sample.weights > 0, False, sample.labels > 0)

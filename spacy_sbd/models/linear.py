@@ -2,19 +2,19 @@
 
 import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from .features import Templates, Words
+from .samples import Sample, gather, scatter
 from .storage import State
 
 # Weights are whole multiples of this, so a sum does not depend on how gaps are batched.
 _STEP = 1 / 512
-# The most rows fitted at once in the first, rough pass.
-_ROUGH_ROWS = 400_000
-# Only rows inside the margin shape an SVM. A rough model finds them, with this much slack.
-_SUPPORT_MARGIN = 1.15
+# The most rows fitted at once. liblinear takes about 3 KB for each row of the text features.
+_ROUGH_ROWS, _FINAL_ROWS = 400_000, 1_500_000
+_EASY_MARGIN, _EASY_STRIDE = 0.85, 8
 # A dense column is scaled up so that regularisation leaves its weight alone.
 _OFFSET_SCALE = 5.0
 
@@ -104,39 +104,63 @@ def fit_svm(
     return Fit(svm.coef_[0, :-1], svm.intercept_[0], svm.coef_[0, -1] * _OFFSET_SCALE)
 
 
+def sampled_rows(
+    templates: Templates,
+    bits: int,
+    samples: Sequence[Sample],
+    gaps: Sequence[np.ndarray],
+    most: int,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Feature rows, labels and weights for about `most` of the gaps, or for all if fewer."""
+    chosen, weights = subsample(gather(samples, gaps, "weights"), most)
+    kept = np.zeros(sum(map(len, gaps)), bool)
+    kept[chosen] = True
+    gaps = [at[keep] for at, keep in zip(gaps, scatter(kept, gaps), strict=True)]
+    rows = feature_rows(templates, bits, [sample.words for sample in samples], gaps)
+    return rows, gather(samples, gaps, "labels"), weights
+
+
+def fit_table(
+    templates: Templates,
+    samples: Sequence[Sample],
+    gaps: Sequence[np.ndarray],
+    *,
+    bits: int,
+    cost: float,
+    most: int,
+) -> WeightTable:
+    rows, labels, weights = sampled_rows(templates, bits, samples, gaps, most)
+    fit = fit_svm(rows, labels > 0, weights, bits=bits, cost=cost)
+    return WeightTable.rounded(templates, fit.weights, np.array(fit.bias))
+
+
 def fit_with_held_out(
-    rows: np.ndarray,
-    labels: np.ndarray,
-    weights: np.ndarray,
-    folds: np.ndarray,
+    templates: Templates,
+    samples: Sequence[Sample],
+    gaps: Sequence[np.ndarray],
     *,
     bits: int,
     cost: float,
-) -> tuple[Fit, np.ndarray]:
-    """The SVM of all rows, and each row's margin under a rough SVM of the other fold."""
-    held_out = held_out_margins(rows, labels, weights, folds, bits=bits, cost=cost)
-    support = np.where(labels, held_out, -held_out) < _SUPPORT_MARGIN
-    if len(rows) <= _ROUGH_ROWS:
-        support[:] = True
-    fit = fit_svm(rows[support], labels[support], weights[support], bits=bits, cost=cost)
-    return fit, held_out
-
-
-def held_out_margins(
-    rows: np.ndarray,
-    labels: np.ndarray,
-    weights: np.ndarray,
-    folds: np.ndarray,
-    *,
-    bits: int,
-    cost: float,
-) -> np.ndarray:
-    margins = np.zeros(len(rows))
+) -> tuple[WeightTable, list[np.ndarray]]:
+    """The SVM of all the gaps, and each gap's margin under a rough SVM of the other fold."""
+    held_out = [np.zeros(len(at)) for at in gaps]
     for fold in (0, 1):
-        taught, boosted = subsample(weights * (folds != fold), _ROUGH_ROWS)
-        fit = fit_svm(rows[taught], labels[taught], boosted, bits=bits, cost=cost)
-        margins[folds == fold] = fit.margins(rows)[folds == fold]
-    return margins
+        inside = [sample.folds[at] == fold for sample, at in zip(samples, gaps, strict=True)]
+        others = [at[~own] for at, own in zip(gaps, inside, strict=True)]
+        rough = fit_table(templates, samples, others, bits=bits, cost=cost, most=_ROUGH_ROWS)
+        for sample, at, own, margins in zip(samples, gaps, inside, held_out, strict=True):
+            margins[own] = rough.margins(sample.words, at[own])
+    if sum(map(len, gaps)) > _FINAL_ROWS:
+        samples = list(map(_focused, samples, gaps, held_out))
+    return fit_table(templates, samples, gaps, bits=bits, cost=cost, most=_FINAL_ROWS), held_out
+
+
+def _focused(sample: Sample, gaps: np.ndarray, margins: np.ndarray) -> Sample:
+    """The sample with a few of its easy gaps standing for them all: they hardly shape an SVM."""
+    easy = gaps[np.where(sample.labels[gaps] > 0, margins, -margins) > _EASY_MARGIN]
+    weights = sample.weights.copy()
+    weights[easy] *= _EASY_STRIDE * (np.arange(len(easy)) % _EASY_STRIDE == 0)
+    return replace(sample, weights=weights)
 
 
 def subsample(weights: np.ndarray, most: int) -> tuple[np.ndarray, np.ndarray]:

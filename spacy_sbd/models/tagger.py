@@ -1,14 +1,14 @@
 """One-against-rest linear SVMs that give each gap one of a few labels, or none (0)."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from .candidates import fit_filter, passes_filter
 from .features import Templates, Words
-from .linear import WeightTable, feature_rows, fit_svm, subsample
-from .samples import Sample, gather, scatter
+from .linear import WeightTable, fit_svm, sampled_rows
+from .samples import Sample
 from .storage import State
 
 
@@ -19,7 +19,20 @@ class TaggerRecipe:
     bits: int
     cost: float
     max_rows: int
-    filtered: bool = True  # whether to skip the gaps that almost never have a label
+
+
+def fit_heads(
+    samples: Sequence[Sample], gaps: Sequence[np.ndarray], recipe: TaggerRecipe
+) -> WeightTable:
+    rows, labels, weights = sampled_rows(
+        recipe.templates, recipe.bits, samples, gaps, recipe.max_rows
+    )
+    fits = [
+        fit_svm(rows, labels == label + 1, weights, bits=recipe.bits, cost=recipe.cost)
+        for label in range(recipe.labels)
+    ]
+    table = np.column_stack([fit.weights for fit in fits])
+    return WeightTable.rounded(recipe.templates, table, np.array([fit.bias for fit in fits]))
 
 
 @dataclass
@@ -29,22 +42,9 @@ class Tagger:
 
     @classmethod
     def fit(cls, samples: Sequence[Sample], recipe: TaggerRecipe) -> "Tagger":
-        candidates = fit_filter(samples if recipe.filtered else [])
-        gaps = [np.flatnonzero(passes_filter(candidates, sample.words)) for sample in samples]
-        all_weights = gather(samples, gaps, "weights")
-        chosen, weights = subsample(all_weights, recipe.max_rows)
-        kept = np.zeros(len(all_weights), bool)
-        kept[chosen] = True
-        gaps = [at[keep] for at, keep in zip(gaps, scatter(kept, gaps), strict=True)]
-        rows = feature_rows(recipe.templates, recipe.bits, [s.words for s in samples], gaps)
-        labels = gather(samples, gaps, "labels")
-        fits = [
-            fit_svm(rows, labels == label + 1, weights, bits=recipe.bits, cost=recipe.cost)
-            for label in range(recipe.labels)
-        ]
-        table = np.column_stack([fit.weights for fit in fits])
-        bias = np.array([fit.bias for fit in fits])
-        return cls(candidates, WeightTable.rounded(recipe.templates, table, bias))
+        candidates = fit_filter(samples)
+        gaps = [passes_filter(candidates, sample.words).nonzero()[0] for sample in samples]
+        return cls(candidates, fit_heads(samples, gaps, recipe))
 
     @classmethod
     def from_state(cls, state: State) -> "Tagger":
@@ -57,8 +57,9 @@ class Tagger:
         """The label of the gap before each word."""
         gaps = passes_filter(self.candidates, words).nonzero()[0]
         margins = self.table.margins(words, gaps)
+        best = margins.argmax(axis=1)
         labels = np.zeros(len(words), np.uint8)
-        labels[gaps] = (margins.argmax(axis=1) + 1) * (margins > threshold).any(axis=1)
+        labels[gaps] = (best + 1) * (margins[np.arange(len(gaps)), best] > threshold)
         return labels
 
 
@@ -66,10 +67,9 @@ def held_out_labels(samples: Sequence[Sample], recipe: TaggerRecipe) -> list[np.
     """What a tagger predicts for each sample when it has not been taught that fold."""
     predicted = [np.zeros(len(sample.words), np.uint8) for sample in samples]
     for fold in (0, 1):
-        others = [
-            Sample(s.words, s.labels, s.weights * (s.folds != fold), s.folds) for s in samples
-        ]
-        tagger = Tagger.fit(others, recipe)
+        tagger = Tagger.fit(
+            [replace(s, weights=s.weights * (s.folds != fold)) for s in samples], recipe
+        )
         for sample, labels in zip(samples, predicted, strict=True):
             np.copyto(labels, tagger.predict(sample.words), where=sample.folds == fold)
     return predicted

@@ -38,7 +38,9 @@ def _obey_stops(batch: Batch, fixed: np.ndarray) -> None:
     gaps = gaps[batch.marks[gaps] & Trait.STOP.value > 0]
     roles, traits = batch.words.columns["role"], batch.words.columns["traits"]
     before, after = roles[gaps - 1], roles[gaps]
-    stranded = (traits[gaps] & Trait.BOUND.value > 0) & (~_ENDS[before] | _TAGS[after])
+    # Before a stop, Sudachi takes the ん of 思うんです for the one of ません.
+    ended = _ENDS[before] & ((before != Role.NEGATIVE) | (roles[gaps - 2] != Role.BASIC_FORM))
+    stranded = (traits[gaps] & Trait.BOUND.value > 0) & (~ended | _TAGS[after])
     in_latin = (traits[gaps - 1] & traits[gaps] & Trait.LATIN.value > 0) & (
         batch.marks[gaps] & Trait.DOT.value > 0
     )

@@ -12,8 +12,9 @@ from ..errors import InputError
 from ..japanese.roles import Trait
 from ..models.cues import Cue
 from ..models.features import Words
+from ..models.linear import WeightTable
 from ..models.storage import State
-from ..models.tagger import Tagger, TaggerRecipe
+from ..models.tagger import Tagger, TaggerRecipe, fit_heads
 from ..models.templates import COMMAS, QUESTIONS
 from .batch import Batch
 from .component import TrainedComponent
@@ -30,7 +31,7 @@ _COMMA_MARGIN, _QUESTION_MARGIN = -0.2, -0.1
 @dataclass
 class PunctuationModel:
     commas: Tagger
-    questions: Tagger
+    questions: WeightTable
 
     def state(self) -> State:
         return {"commas": self.commas.state(), "questions": self.questions.state()}
@@ -44,9 +45,8 @@ class Punctuator(TrainedComponent[PunctuationModel]):
 
     @staticmethod
     def restore(state: State) -> PunctuationModel:
-        return PunctuationModel(
-            *(Tagger.from_state(state[head]) for head in ("commas", "questions"))
-        )
+        questions = WeightTable.from_state(state["questions"])
+        return PunctuationModel(Tagger.from_state(state["commas"]), questions)
 
     def initialize(
         self,
@@ -68,9 +68,10 @@ class Punctuator(TrainedComponent[PunctuationModel]):
             ended = (lesson.marks >= _PERIOD) & _in_talks_with(lesson, _QUESTION, 3000)
             commas.append(lesson.sample(lesson.marks == _COMMA, inside))
             questions.append(lesson.sample(lesson.marks == _QUESTION, bare & ended))
+        gaps = [lesson.words.gaps for lesson in lessons]
         self._model = PunctuationModel(
             Tagger.fit(commas, TaggerRecipe(COMMAS, 1, 19, cost, max_rows)),
-            Tagger.fit(questions, TaggerRecipe(QUESTIONS, 1, 17, 5 * cost, max_rows, False)),
+            fit_heads(questions, gaps, TaggerRecipe(QUESTIONS, 1, 17, 5 * cost, max_rows)),
         )
 
     def annotate(self, docs: Sequence[Doc]) -> None:
@@ -86,7 +87,7 @@ class Punctuator(TrainedComponent[PunctuationModel]):
         ends = (starts[1:] & (words.columns["role"][:-1] > 0)).nonzero()[0] + 1
         marks = self.trained.commas.predict(words, _COMMA_MARGIN) * _COMMA
         marks[(batch.tokens < 0) | (batch.marks & ~np.uint32(_UNOBTRUSIVE) > 0)] = 0
-        asked = self.trained.questions.table.margins(words, ends)[:, 0] > _QUESTION_MARGIN
+        asked = self.trained.questions.margins(words, ends)[:, 0] > _QUESTION_MARGIN
         marks[ends] = np.where(asked, _QUESTION, _PERIOD)
         marks[batch.marks & (Trait.STOP | Trait.COMMA).value > 0] = 0
         gaps = marks.nonzero()[0]

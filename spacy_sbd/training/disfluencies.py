@@ -30,7 +30,7 @@ class Disfluencies(Augmenter):
 
     share: float = 0.6
     rate: float = 0.25
-    stage = 1
+    stage = 3
 
     def change(self, talk: Talk, rng: np.random.Generator) -> Talk:
         rate = self.rate * rng.random()

@@ -11,7 +11,7 @@ from .talks import AFTER, COMMA, MARK, PHRASE, QUESTION, START, Edit, Talk
 @dataclass
 class SimulatedMarks(Augmenter):
     share: float = 0.12
-    stage = 2
+    stage = 4
 
     def change(self, talk: Talk, rng: np.random.Generator) -> Talk:
         starts, marked = talk.offsets(START), talk.offsets(MARK)

@@ -41,7 +41,7 @@ class SimulatedPauses(Augmenter):
     segments, or untimed layout."""
 
     share: float = 0.35
-    stage = 3
+    stage = 5
 
     def change(self, talk: Talk, rng: np.random.Generator) -> Talk:
         pauses = draw_pauses(talk, rng)

@@ -64,7 +64,8 @@ class Talk:
             elif end > start and text:
                 added[0] = rows[start]
             elif end > start:
-                rows[end] = np.maximum(rows[start], rows[end])
+                # A deletion keeps the labels at its end, unless it opened a sentence.
+                rows[end] = rows[start] if rows[start, START] else rows[end]
             labels += [rows[done:start], added]
             done = end
         text = "".join([*parts, self.text[done:]])

@@ -58,7 +58,7 @@ class Variants(Augmenter):
 
     share: float = 0.7
     errors: float = 0.06
-    stage = 0
+    stage = 2
 
     def change(self, talk: Talk, rng: np.random.Generator) -> Talk:
         edits = [*_rewritten(talk, rng), *_dropped(talk, rng)]

@@ -1,0 +1,32 @@
+"""Gives sentences new neighbours, so that a scarce text shows more kinds of boundary."""
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+
+from ..japanese.roles import Role
+from .augmenter import Augmenter, draw
+from .talks import AFTER, START, Edit, Talk
+
+
+@dataclass
+class Reordering(Augmenter):
+    """Shuffles the sentences, and takes away some of the conjunctions that open them."""
+
+    share: float = 0.25
+    stage = 1
+
+    def change(self, talk: Talk, rng: np.random.Generator) -> Talk:
+        starts, words = talk.offsets(START), talk.offsets(AFTER)
+        openers = []
+        for start in draw(rng, starts[starts < words.max(initial=0)], rng.random()):
+            end = int(words[words.searchsorted(start, "right")])
+            if talk.labels[end, AFTER] == Role.CONJUNCTION and not talk.labels[end, START]:
+                openers.append(Edit(start, end, ""))
+        talk = talk.edited(openers)
+        spans = list(pairwise([0, *talk.offsets(START).tolist(), len(talk.text)]))
+        spans = [spans[index] for index in rng.permutation(len(spans))]
+        labels = [talk.labels[:1], *(talk.labels[start + 1 : end + 1] for start, end in spans)]
+        text = "".join(talk.text[start:end] for start, end in spans)
+        return replace(talk, text=text, labels=np.concatenate(labels))
