@@ -107,6 +107,8 @@ def join(
     repair_times(starts, ends, voices)
     morae = np.add.reduceat(chars.MORAE.take(spacing.kinds), firsts)
     trim_silence(starts, ends, np.where(is_word, morae, np.nan), silence)
+    if silence is Silence.ONSETS_ONLY:  # an estimated end may pass a start further on
+        repair_times(starts, ends, voices)
 
     breaks = spacing.breaks if lines_are_evidence else spacing.breaks & Break.SPACE.value
     segments = np.searchsorted(columns.segment_rows, rows, side="right")

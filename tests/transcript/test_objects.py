@@ -84,6 +84,11 @@ def test_one_bad_time_leaves_the_others_alone(second, expected):
     assert_allclose(np.c_[transcript.starts, transcript.ends], [(0, 1), expected, (2, 3), (3, 4)])
 
 
+def test_an_estimated_end_stops_at_the_next_known_start():
+    transcript = from_words([("はい", 0.0), ("はい", None), ("はい", 0.1)])
+    assert_allclose(transcript.ends[:2], [0.1, nan])
+
+
 @pytest.mark.parametrize("given", [None, 3, b"abc", [3], [(1, 2, 3)], {"a": 1}, [("あ", [1], 2)]])
 def test_other_objects_are_refused(given):
     with pytest.raises(InputError):
