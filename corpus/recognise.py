@@ -59,6 +59,11 @@ def recognise_sets(corpus: Path, use: str, output: Path) -> None:
             references.setdefault(folder, []).append(reference)
             # Rewritten after each talk, so that an interrupted run leaves a usable set.
             write_documents(folder / "reference.jsonl", references[folder])
+    for folder, documents in references.items():
+        current = {document.id for document in documents}
+        for path in [*folder.glob("*.whisper.json"), *folder.glob("*.spoken.json")]:
+            if path.name.rsplit(".", 2)[0] not in current:
+                path.unlink()
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -35,8 +35,9 @@ def test_sets_are_written_with_true_times_and_cached(tmp_path, monkeypatch):
     for source in ["test/radio", *(row[0] for rows in EXCERPTS.values() for row in rows)]:
         write_documents(tmp_path / f"{source}.jsonl", [talk])
 
-    for _ in range(2):
-        recognise.main([str(tmp_path), str(tmp_path / "out")])
+    recognise.main([str(tmp_path), str(tmp_path / "out")])
+    (tmp_path / "out" / "tune-low" / "no-longer-chosen.whisper.json").touch()
+    recognise.main([str(tmp_path), str(tmp_path / "out")])
 
     assert len(calls) == len(list(tmp_path.glob("out/*/*.whisper.json"))) == 20
     radio = read_documents(tmp_path / "out" / "test-high" / "reference.jsonl")[0]
