@@ -10,6 +10,10 @@ import typer
 import spacy_sbd
 
 from ..errors import InputError
+from .adapt import adapt
+from .config import config
+from .convert import convert
+from .evaluate import evaluate
 from .messages import report
 from .split import split
 
@@ -21,6 +25,10 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 app.command()(split)
+app.command()(evaluate)
+app.command()(convert)
+app.command()(adapt)
+app.command()(config)
 
 
 def _print_version(wanted: bool) -> None:

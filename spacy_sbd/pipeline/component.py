@@ -14,7 +14,7 @@ from ..models.storage import State, dump_state, parse_state
 
 BUNDLED = "bundled"
 PRETRAINED = Path(__file__).parents[1] / "pretrained"
-_MODEL_FILE = "model.npz"
+MODEL_FILE = "model.npz"
 # Large enough to spread the cost of NumPy calls, and small enough to stay in the cache.
 _BATCH_TOKENS = 12_000
 
@@ -121,10 +121,10 @@ class TrainedComponent(Component, Generic[Model]):
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         Path(path).mkdir(exist_ok=True)
-        (Path(path) / _MODEL_FILE).write_bytes(self.to_bytes() or dump_state({}))
+        (Path(path) / MODEL_FILE).write_bytes(self.to_bytes() or dump_state({}))
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "TrainedComponent":
-        self._read(Path(path) / _MODEL_FILE, or_untrained=True)
+        self._read(Path(path) / MODEL_FILE, or_untrained=True)
         return self
 
     def _read(self, path: Path, *, or_untrained: bool = False) -> None:

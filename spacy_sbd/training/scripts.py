@@ -95,18 +95,20 @@ def script_from_record(record: dict[str, Any], default_id: str) -> Script:
 
 
 def _timed(text: str, sentences: list[dict[str, Any]], timing: Timing | None) -> Transcript:
-    pieces = [
-        {"speaker": sentence.get("speaker"), **piece}
-        for sentence in sentences
-        for piece in sentence.get("pieces") or [sentence]
-    ]
+    pieces: list[dict[str, Any]] = []
+    for sentence in sentences:
+        for piece in sentence.get("pieces") or [sentence]:
+            if pieces and piece.get("continues"):  # the source timed the two as one
+                pieces[-1].update(text=pieces[-1]["text"] + piece["text"], end=piece.get("end"))
+            else:
+                pieces.append({"speaker": sentence.get("speaker"), **piece})
     if "".join(piece["text"] for piece in pieces) != text:
         raise ValueError("a sentence's pieces do not join to its text")
     starts, ends, pauses = (
         np.array([piece.get(key) for piece in pieces], float) for key in ("start", "end", "pause")
     )
     # An edge that only sentences have would give the answer away.
-    phrased = timing != "words" and len(pieces) > len(sentences)
+    phrased = timing != "words" and any("pieces" in sentence for sentence in sentences)
     return Transcript(
         text,
         np.cumsum([0, *(len(piece["text"]) for piece in pieces)]),

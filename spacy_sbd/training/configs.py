@@ -1,0 +1,26 @@
+"""The training configs that come with the package, and adapting by one of them."""
+
+from pathlib import Path
+
+from spacy.language import Language
+from spacy.training.initialize import init_nlp
+from spacy.util import load_config
+
+from ..errors import InputError
+
+_PACKAGE = Path(__file__).parents[1]
+# A wheel has them inside the package, and a checkout beside it.
+_FOLDER = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.parent / "configs"
+
+
+def config_path(name: str) -> Path:
+    known = {path.stem: path for path in sorted(_FOLDER.glob("*.cfg"))}
+    if name.removesuffix(".cfg") not in known:
+        raise InputError(f"There is no config {name!r}; choose from {', '.join(known)}.")
+    return known[name.removesuffix(".cfg")]
+
+
+def adapted_pipeline(corpus: Path) -> Language:
+    """The bundled pipeline, once it has learned from `corpus` as `adapt.cfg` says."""
+    paths = {"paths.train": str(corpus), "paths.dev": str(corpus)}
+    return init_nlp(load_config(config_path("adapt"), paths))
