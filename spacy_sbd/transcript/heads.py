@@ -44,7 +44,7 @@ def split_head(line: str) -> tuple[str | None, str]:
     if name[:1] + name[-1:] in ("[]", "【】"):
         name = name[1:-1].strip()
     if _is_name(name) and not _continues(head[1][-1], head[2], rest[:1], name):
-        return name, rest
+        return " ".join(name.split()), rest
     return None, line
 
 

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from spacy_sbd.transcript.objects import from_text
@@ -89,6 +89,7 @@ FRAGMENTS += ["。", ".", "は", "です", "そうですね", "は い ", "G o "
 
 @settings(derandomize=True, max_examples=300, deadline=None)
 @given(st.lists(st.sampled_from(FRAGMENTS) | st.characters(), max_size=60), st.integers(1, 12))
+@example(["山田　太郎：はい"], 1)
 def test_a_stream_of_chunks_equals_the_whole_text(fragments, size):
     text, cleaner = "".join(fragments), TextCleaner()
     pieces = [p for at in range(0, len(text), size) for p in cleaner.feed(text[at : at + size])]
