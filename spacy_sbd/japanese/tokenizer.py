@@ -62,7 +62,7 @@ class Tokenizer(DummyTokenizer):
         with self._lock:
             ids = self._intern(analysis)
             spaces = [False] * len(ids)
-            if ids[:, _BLANK].any():
+            if np.count_nonzero(ids[:, _BLANK]):
                 kept, spaces = self._join_blanks(analysis, ids)
                 ids, rows = ids[kept], rows[kept]
             doc = Doc(self.vocab, ids[:, _ORTH].tolist(), spaces)
@@ -86,7 +86,7 @@ class Tokenizer(DummyTokenizer):
         if len(self._ids) < len(lexicon.table):
             self._ids = np.pad(self._ids, ((0, len(lexicon.table) - len(self._ids)), (0, 0)))
         ids = self._ids.take(rows, axis=0)
-        if not ids[:, _ORTH].all():
+        if np.count_nonzero(ids[:, _ORTH]) < len(ids):
             new = list(set(rows[ids[:, _ORTH] == 0].tolist()))
             self._ids[new] = [self._add(lexicon.entries[row]) for row in new]
             ids = self._ids.take(rows, axis=0)

@@ -17,16 +17,15 @@ def pos_class(surface: str, tag: str) -> int:
 
 
 def universal_pos(classes: np.ndarray) -> np.ndarray:
-    following = np.empty_like(classes)
-    following[:-1] = classes[1:]
-    following[-1] = len(_CLASSES)
-    own, imposed = _rules()[:, classes, following]
-    setters = imposed.nonzero()[0]
-    if len(setters) > 1 and (chained := setters[1:] - setters[:-1] == 1).any():
-        # A word whose POS was imposed imposes none, so every other word of a chain counts.
-        heads = np.maximum.accumulate(np.where(np.append(False, chained), 0, setters))
-        setters = setters[(setters - heads) % 2 == 0]
-    own[setters + 1] = imposed[setters]
+    pairs = classes * (len(_CLASSES) + 1)
+    pairs[:-1] += classes[1:]
+    pairs[-1] += len(_CLASSES)
+    own, imposed = _rules().take(pairs, axis=1)
+    # A word whose POS was imposed imposes none itself.
+    last = -2
+    for index in imposed.nonzero()[0].tolist():
+        if index > last + 1:
+            own[index + 1], last = imposed[index], index
     return own
 
 
@@ -34,5 +33,5 @@ def universal_pos(classes: np.ndarray) -> np.ndarray:
 def _rules() -> np.ndarray:
     """A word's own POS and the one it imposes on the next, by the classes of both."""
     next_tags = [*(tag for tag, _ in _CLASSES), None]
-    pairs = [[resolve_pos(word, tag, after) for after in next_tags] for tag, word in _CLASSES]
-    return np.array([[[p[side] or 0 for p in row] for row in pairs] for side in (0, 1)], np.uint64)
+    pairs = [resolve_pos(word, tag, after) for tag, word in _CLASSES for after in next_tags]
+    return np.array([[pair[side] or 0 for pair in pairs] for side in (0, 1)], np.uint64)

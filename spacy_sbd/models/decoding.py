@@ -11,6 +11,7 @@ from .features import Words
 _STATE_STARTS = np.array([2, 3, 5, 8, 13, 21, 35])
 STATES = len(_STATE_STARTS) + 1
 _STATE_OF = np.searchsorted(_STATE_STARTS, np.arange(_STATE_STARTS[-1] + 1), "right")
+_STATE_BITS = 1 << np.arange(STATES)
 
 # No speaker goes on this long; the cap bounds the memory of a stream.
 MAX_SENTENCE_WORDS = 1000
@@ -37,7 +38,7 @@ def decode(
     gaps, probabilities = scores.gaps[free], 1 / (1 + np.exp(-scores.log_odds[free]))
     starts = fixed == FORCED
     # Bit s says whether the gap is a boundary in state s.
-    verdicts = (probabilities >= threshold) @ (1 << np.arange(STATES))
+    verdicts = (probabilities >= threshold) @ _STATE_BITS
     starts[gaps[verdicts == (1 << STATES) - 1]] = True
     doubtful = (verdicts > 0) & ~starts[gaps]
     if doubtful.any():

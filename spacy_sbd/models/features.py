@@ -8,7 +8,7 @@ gaps, such as `pause`, is read at +1.
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from zlib import crc32
 
@@ -18,10 +18,12 @@ import numpy as np
 PADDING = 4
 # How many words a view may pass over. The reach ahead bounds the delay of a stream.
 REACH_BACK, REACH_AHEAD = 16, 6
+# Words other than fillers; content words; particles.
+VIEWS = "scp"
 # Gaps hashed at a time: small enough to stay in the processor's cache.
 _BLOCK = 1024
 
-_SLOT = re.compile(r"([a-z_]+)([+-][1-4])([a-z]?)")
+_SLOT = re.compile(rf"([a-z_]+)([+-][1-4])([{VIEWS}]?)")
 
 
 @dataclass
@@ -32,27 +34,29 @@ class Words:
     views: dict[str, np.ndarray]  # which words each view counts; True in the padding
     first: np.ndarray  # for each word, the index of its talk's first word
     gaps: np.ndarray  # the words that follow another of their talk
-    _ranks: dict[str, tuple[np.ndarray, np.ndarray]] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.first)
 
-    def positions(self, view: str, steps: np.ndarray, gaps: np.ndarray) -> np.ndarray:
-        """The word at each step (0 is the word after the gap) from each gap."""
-        if not view:
-            return steps + gaps
-        if view not in self._ranks:
-            counted = self.views[view]
-            self._ranks[view] = counted.nonzero()[0], counted.cumsum() - counted
-        members, rank = self._ranks[view]
-        found = members.take(steps + rank[gaps], mode="clip")
+    @cached_property
+    def _ranking(self) -> tuple[np.ndarray, np.ndarray]:
+        """The words of each view, one view after another, and each gap's place among them."""
+        counted = np.array([self.views[view] for view in VIEWS])
+        ranks = counted.cumsum(dtype=np.int32) - counted.ravel()
+        return counted.nonzero()[1].astype(np.int32), ranks
+
+    def positions(self, views: np.ndarray, steps: np.ndarray, gaps: np.ndarray) -> np.ndarray:
+        """For each view's number and step (0 is the word after the gap), the word from each gap."""
+        members, ranks = self._ranking
+        found = members.take(ranks.take(views * len(self) + gaps) + steps)
         distance = found - gaps
         return found * ((distance >= -REACH_BACK) & (distance < REACH_AHEAD))
 
     def count_before(self, counted: np.ndarray, gaps: np.ndarray, span: int) -> np.ndarray:
         """How many of the `span` words before each gap, in its own talk, are `counted`."""
-        totals = counted.cumsum(dtype=np.int32)
-        return totals[gaps - 1] - totals[np.maximum(gaps - span, self.first[gaps]) - 1]
+        totals = counted.cumsum(axis=-1, dtype=np.int32)
+        starts = np.maximum(gaps - span, self.first[gaps])
+        return totals.take(gaps - 1, axis=-1) - totals.take(starts - 1, axis=-1)
 
 
 class Templates:
@@ -69,25 +73,26 @@ class Templates:
 
     def hashes(self, words: Words, gaps: np.ndarray) -> np.ndarray:
         """A 32-bit hash per template and gap. Its high bits are the well-mixed ones."""
-        plan = self._plan
-        positions = np.concatenate(
-            [words.positions(view, steps, gaps) for view, steps in plan.steps.items()]
-        )
-        values = np.empty((len(plan.factors), len(gaps)), np.uint32)
-        for name, rows, places in plan.reads:
-            values[rows] = words.columns[name].take(positions.take(places, axis=0))
-        values *= plan.factors
-        hashes = values.take(plan.terms[0], axis=0)
-        for slots in plan.terms[1:]:
-            hashes[: len(slots)] += values.take(slots, axis=0)
-        hashes += plan.seeds
-        return hashes
+        return np.hstack(list(self.indices(words, gaps, 32)))
 
     def indices(self, words: Words, gaps: np.ndarray, bits: int) -> Iterator[np.ndarray]:
-        """Rows of a weight table of `bits` bits, per template and gap, a block of gaps at a time."""
+        """Rows of a table of `bits` bits, per template and gap, a block of gaps at a time."""
+        plan = self._plan
+        table = np.concatenate([words.columns[name] for name in plan.names], dtype=np.uint32)
+        column_starts = plan.columns * len(words)
         for start in range(0, max(len(gaps), 1), _BLOCK):
-            hashes = self.hashes(words, gaps[start : start + _BLOCK])
-            hashes >>= np.uint32(32 - bits)
+            block = gaps[start : start + _BLOCK]
+            positions = plan.steps + block
+            if len(plan.views):
+                viewed = plan.steps[-len(plan.views) :]
+                positions[-len(viewed) :] = words.positions(plan.views, viewed, block)
+            values = table.take(positions.take(plan.places, axis=0) + column_starts)
+            values *= plan.factors
+            hashes = values.take(plan.terms[0], axis=0)
+            for slots in plan.terms[1:]:
+                hashes[: len(slots)] += values.take(slots, axis=0)
+            hashes += plan.seeds
+            hashes >>= 32 - bits
             yield hashes
 
     def rows(self, words: Words, gaps: np.ndarray, bits: int) -> np.ndarray:
@@ -102,19 +107,11 @@ class _Plan:
         slots = sorted({slot for spec in specs for slot in spec.split()}, key=_parse)
         parsed = [_parse(slot) for slot in slots]
         places = sorted({place for _, place in parsed})
-        self.steps = {
-            view: np.array([[step] for other, step in places if other == view])
-            for view, _ in places
-        }
-        names = [name for name, _ in parsed]
-        self.reads = [
-            (
-                name,
-                slice(names.index(name), names.index(name) + names.count(name)),
-                np.array([places.index(place) for other, place in parsed if other == name]),
-            )
-            for name in dict.fromkeys(names)
-        ]
+        self.steps = np.array([[step] for _, step in places])
+        self.views = np.array([[VIEWS.index(view)] for view, _ in places if view])
+        self.names = list(dict.fromkeys(name for name, _ in parsed))
+        self.columns = np.array([[self.names.index(name)] for name, _ in parsed])
+        self.places = np.array([places.index(place) for _, place in parsed])
         members = [[slots.index(slot) for slot in spec.split()] for spec in specs]
         self.terms = [
             np.array([row[depth] for row in members if len(row) > depth])

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
+from weakref import WeakKeyDictionary, ref
 
 import numpy as np
 from spacy.attrs import IDX
@@ -11,19 +12,23 @@ from spacy.tokens import Doc
 
 from ..japanese.lexicon import COLUMNS, LENGTH, TRAITS
 from ..japanese.roles import Trait
-from ..models.features import PADDING, Words
+from ..models.features import PADDING, VIEWS, Words
 from .documents import word_table
 from .extensions import clear_values, read_values, stored_names, write_values
 
 _BLANK_WORDS = np.zeros((PADDING, len(COLUMNS)), np.uint32)
 _BLANK_WORDS[:, LENGTH] = 1  # so that no two words share an offset
 
-# A view counts the words whose masked traits have this value.
-_VIEWS = {
-    "s": (Trait.FILLER.value, 0),
-    "c": (Trait.FILLER.value | Trait.BOUND.value, 0),
-    "p": (Trait.PARTICLE.value, Trait.PARTICLE.value),
-}
+# Each of VIEWS counts the words whose masked traits have this value.
+_MASKS = np.array([[Trait.FILLER], [Trait.FILLER | Trait.BOUND], [Trait.PARTICLE]], np.uint32)
+_WANTED = np.array([[0], [0], [Trait.PARTICLE]], np.uint32)
+
+_handed_over: WeakKeyDictionary[Doc, tuple[object, dict[str, Any]]] = WeakKeyDictionary()
+
+
+def _identify(docs: Sequence[Doc]) -> object:
+    """Differs for other Docs, and for these once their tokens have been merged or split."""
+    return list(map(ref, docs)), list(map(len, docs))
 
 
 class Batch:
@@ -40,7 +45,7 @@ class Batch:
         self.bases = offsets[firsts[:-1]]
         # Marks and white space are not words, but describe the gap that they stand in.
         silent = table[:, TRAITS] & Trait.SILENT.value > 0
-        self.mark_offsets, self.mark_traits = offsets[silent], table[silent, TRAITS]
+        self.mark_offsets, self.mark_traits = offsets[silent], table[:, TRAITS][silent]
         self.marks = np.zeros(len(table) - len(self.mark_offsets), np.uint32)
         if len(self.mark_offsets):
             firsts -= silent.nonzero()[0].searchsorted(firsts)
@@ -50,13 +55,24 @@ class Batch:
         self.firsts, self.ends = firsts[:-1], firsts[1:] - PADDING
         self.words = self._make_words(table)
 
+    def hand_over(self) -> None:
+        """Keep the work done for the next component that gets the same Docs."""
+        state = {key: value for key, value in vars(self).items() if key not in ("docs", "_stored")}
+        _handed_over[self.docs[0]] = _identify(self.docs), state
+
+    @classmethod
+    def take_over(cls, docs: Sequence[Doc]) -> "Batch":
+        identity, state = _handed_over.pop(docs[0], (None, {}))
+        if identity != _identify(docs):
+            return cls(docs)
+        batch = cls.__new__(cls)
+        vars(batch).update(state, docs=docs)
+        return batch
+
     def _make_words(self, table: np.ndarray) -> Words:
         columns = dict(zip(COLUMNS, np.ascontiguousarray(table.T), strict=True))
         real = columns["role"] > 0
-        views = {
-            name: (columns["traits"] & mask == value) | ~real
-            for name, (mask, value) in _VIEWS.items()
-        }
+        views = dict(zip(VIEWS, (columns["traits"] & _MASKS == _WANTED) | ~real, strict=True))
         first = np.zeros(len(table), np.intp)
         first[self.firsts] = self.firsts
         gaps = (real[1:] & real[:-1]).nonzero()[0] + 1
@@ -70,6 +86,8 @@ class Batch:
     @cached_property
     def cuts(self) -> np.ndarray:
         """Where a sentence that begins with each word starts: before its opening brackets."""
+        if not len(self.mark_offsets):
+            return self.offsets
         cuts = self.offsets.copy()
         leading = self.mark_offsets[self.mark_traits & Trait.LEADING.value > 0]
         if len(leading):
@@ -84,7 +102,7 @@ class Batch:
     def tokens(self) -> np.ndarray:
         """The token at each word's cut, or -1 where the Doc has no token edge there."""
         found = self.token_offsets.searchsorted(self.cuts)
-        return np.where(np.append(self.token_offsets, -1)[found] == self.cuts, found, -1)
+        return np.where(np.concatenate([self.token_offsets, [-1]])[found] == self.cuts, found, -1)
 
     def text_of(self, number: int) -> str:
         if number not in self._texts:  # spaCy builds it anew on every call
@@ -100,7 +118,7 @@ class Batch:
 
     @cached_property
     def _stored(self) -> list[set[str]]:
-        return [stored_names(doc) for doc in self.docs]
+        return list(map(stored_names, self.docs))
 
     def has(self, name: str) -> bool:
         return any(name in names for names in self._stored)
@@ -125,4 +143,5 @@ class Batch:
         for doc, names, (start, end) in zip(self.docs, self._stored, spans, strict=True):
             if name in names:
                 clear_values(doc, name)
-            write_values(doc, name, local[start:end], values[start:end])
+            if end > start:
+                write_values(doc, name, local[start:end], values[start:end])

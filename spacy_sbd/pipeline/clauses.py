@@ -62,6 +62,7 @@ class ClauseTagger(TrainedComponent[Tagger], Informant):
         levels = self.trained.predict(batch.words)
         found = ((levels > 0) & (batch.tokens >= 0)).nonzero()[0]
         batch.write(CLAUSE, batch.cuts[found], _NAMES[levels[found]].tolist())
+        batch.hand_over()
 
     def read_column(self, batch: Batch) -> None:
         batch.words.columns[self.column] = read_clauses(batch)

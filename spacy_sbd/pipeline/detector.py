@@ -1,7 +1,7 @@
 """What the sentence detectors share: the boundaries that are given, and writing the result."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import numpy as np
 from spacy.attrs import DEP, SENT_START
@@ -49,14 +49,14 @@ class Detector(TrainedComponent[Model]):
             )
         if not len(flags):
             return
-        batch = Batch(docs)
+        batch = Batch.take_over(docs)
         if batch.has(PIECES):
             raise self.misplaced("sbd_pauses")
         add_cues(batch)
         scores = self.weigh(batch)
         fixed = fixed_by_marks(batch)
         fixed[batch.tokens < 0] = FORBIDDEN
-        edges = np.cumsum([0, *map(len, docs)])
+        edges = np.array([0, *accumulate(map(len, docs))])
         given = np.zeros(len(flags) + 1, np.int64)  # the last place stands for "no token"
         given[speaker_changes(batch, scores, fixed)] = FORCED
         if not self.overwrite:
@@ -81,8 +81,9 @@ class Detector(TrainedComponent[Model]):
         values[batch.tokens[starts]] = FORCED
         np.copyto(values, given, where=given != 0)
         # The `is_sent_start` setter scans the whole Doc on every call.
+        column = values.view(np.uint64)[:, None]
         for doc, (start, end) in zip(batch.docs, pairwise(edges.tolist()), strict=True):
-            doc.from_array([SENT_START], values[start:end].view(np.uint64))
+            doc.from_array([SENT_START], column[start:end])
         scores = np.zeros(len(given))
         scores[batch.tokens] = probabilities
         scores[given == FORCED] = 1.0

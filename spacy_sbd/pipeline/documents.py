@@ -17,6 +17,7 @@ from .extensions import PIECES, doc_value
 if TYPE_CHECKING:
     from ..transcript.transcript import Transcript
 
+_SPACE = np.uint32(Trait.SPACE)
 _SEPARATOR = re.compile(r"(?<=[^\x00-\x7f]) | (?=[^\x00-\x7f])")
 
 
@@ -58,7 +59,7 @@ def word_table(doc: Doc) -> np.ndarray:
     if analysis is None:
         analysis = analyses[doc] = analyse(doc.text, _turn_offsets(doc_value(doc, PIECES)))
     table = analysis.table()
-    spaces = np.count_nonzero(table[:, TRAITS] & Trait.SPACE.value)
+    spaces = np.count_nonzero(table[:, TRAITS] & _SPACE)
     return _without_separators(doc.text) if spaces > 2 + len(table) // 3 else table
 
 

@@ -12,6 +12,7 @@ from .timing import Timing, normalize_pauses
 # How many words back the register is judged from.
 REGISTER_SPAN = 96
 
+_REGISTERS = np.array([[Trait.POLITE], [Trait.CASUAL]], np.uint32)
 _HISTORY = np.array([12, 40])
 _POLITE = np.array([1e-9, 0.025, 0.06])
 _CASUAL = np.array([0.015, 0.06])
@@ -28,10 +29,7 @@ def add_register(words: Words) -> None:
     an essay, and few in a lecture."""
     gaps, traits = words.gaps, words.columns["traits"]
     history = np.minimum(gaps - words.first[gaps], REGISTER_SPAN)
-    polite, casual = (
-        words.count_before(traits & trait.value > 0, gaps, REGISTER_SPAN) / history
-        for trait in (Trait.POLITE, Trait.CASUAL)
-    )
+    polite, casual = words.count_before(traits & _REGISTERS > 0, gaps, REGISTER_SPAN) / history
     register = np.zeros(len(words), np.uint8)
     register[gaps] = (
         _HISTORY.searchsorted(history) * 12
