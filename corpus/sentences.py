@@ -1,4 +1,4 @@
-"""Where punctuated text is cut into sentences, for every source."""
+"""A source's text or timed phrases as tidy sentences."""
 
 import re
 from collections.abc import Iterable
@@ -7,23 +7,9 @@ from itertools import accumulate, pairwise
 from typing import Any
 
 from corpus.documents import Sentence
+from spacy_sbd.training.punctuated import sentence_ends
 
-END_MARKS = "。？！?!"
-
-_END = re.compile(rf"[{END_MARKS}][{END_MARKS}」』）)\s]*|\n\s*")
 _NOT_LETTER = re.compile(r"[^\w%％]|_")
-_TO_WORD = (
-    "ころ|ても|っても|りあえず|りわけ|もかく|もあれ|もす|もに|もだち|にかく|くに|きに|きどき|"
-    "きおり|たんに|ことん|なり|んでも|んだ|んかつ|んこつ|うとう|うも|っさ|っく|つぜん|うてい|ちゅう|れた|ろ|ー"
-)
-_QUOTING = re.compile(rf"って|と(?!{_TO_WORD})")
-# After a plain full stop these open a sentence: "that is to say", "even so", "in that case".
-_CONNECTIVE = re.compile(
-    r"と[い言云]う(のは|のも|のが|ことは|ことで(?![すご])|わけで|か、|より)|(と|って)ことは|"
-    r"と(は[い言云]え|は[い言云]っても|[い言云]っても|(いい|言い|申し)ます[のか]|すると|すれば|するなら|したら|同時に|なると|なれば)"
-)
-# A quotation that these follow is part of a longer sentence.
-_PARTICLE = re.compile(r"[、，]|の|を|が|は(?!い)|に|も(?![うしっち])|など|なん[てぞ]|みたい|です")
 
 
 @dataclass(frozen=True)
@@ -37,25 +23,6 @@ class Phrase:
 def bare(text: str) -> str:
     """Letters, digits and % only, which is what scoring compares."""
     return _NOT_LETTER.sub("", text)
-
-
-def is_quoted(before: str, after: str) -> bool:
-    """Whether `after` carries on the sentence in which `before` is a quotation."""
-    if before.endswith(("」", "』", "）", ")")):
-        return bool(_QUOTING.match(after) or _PARTICLE.match(after))
-    return bool(_QUOTING.match(after)) and not _CONNECTIVE.match(after)
-
-
-def sentence_ends(text: str, *, inside_quotes: bool = True) -> list[int]:
-    """Offsets after each 。？！ and line end, except before a quoting と or って."""
-    ends = []
-    for match in _END.finditer(text):
-        end = match.end()
-        if is_quoted(text[max(end - 4, 0) : end].rstrip(), text[end : end + 12]):
-            continue
-        if inside_quotes or text.rfind("「", 0, end) <= text.rfind("」", 0, end):
-            ends.append(end)
-    return ends if ends and ends[-1] == len(text) else [*ends, len(text)]
 
 
 def tidy(text: str) -> str:

@@ -8,7 +8,8 @@ import re
 import zlib
 from typing import NamedTuple
 
-from corpus.sentences import END_MARKS, bare, cut
+from corpus.sentences import bare, cut
+from spacy_sbd.training.punctuated import END_MARKS
 
 SURNAMES = ("佐藤", "鈴木", "高橋", "田中", "伊藤", "渡辺", "山本", "中村", "小林", "加藤", "吉田")
 

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 
 from corpus.documents import Document
-from corpus.sentences import END_MARKS, cut
+from corpus.sentences import cut
+from spacy_sbd.training.punctuated import END_MARKS
 
 DEV_MEETINGS = 6
 DEV_MIN_SENTENCES = 350
