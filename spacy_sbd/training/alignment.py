@@ -13,8 +13,8 @@ from rapidfuzz.distance import Levenshtein
 from ..japanese.analysis import analyse
 from .talks import spoken_mask
 
-# About two days of speech in one talk. Exact alignment takes length times errors.
-MAX_CHARACTERS = 1_000_000
+# About twenty hours of speech in one talk. Exact alignment takes length times errors.
+MAX_CHARACTERS = 400_000
 
 _WITH_ACCENTS = re.compile(".[\u0300-\u036f\u3099\u309aﾞﾟ]*", re.DOTALL)
 # Other alignments of the same cost are sought in this much of the reference on each side,
@@ -62,12 +62,13 @@ class Alignment:
         self.character_edits = Edits(len(edits), len(reference))
         # Each gap of the reference faces these gaps of the heard text: several at an insertion.
         self.first, self.last = np.zeros((2, len(reference) + 1), int)
-        for tag, start, end, heard_start, heard_end in edits.as_opcodes():
-            if tag != "insert":
-                steps = 0 if tag == "delete" else np.arange(1, end - start + 1)
-                self.first[start + 1 : end + 1] = heard_start + steps
-                self.last[start + 1 : end + 1] = heard_start + steps
-            self.last[end] = heard_end
+        for run in edits.as_opcodes():
+            start, end = run.src_start, run.src_end
+            if run.tag != "insert":
+                steps = 0 if run.tag == "delete" else np.arange(1, end - start + 1)
+                self.first[start + 1 : end + 1] = run.dest_start + steps
+                self.last[start + 1 : end + 1] = run.dest_start + steps
+            self.last[end] = run.dest_end
 
     def word_edits(self) -> Edits:
         reference, heard = _words(self.reference), _words(self.heard)

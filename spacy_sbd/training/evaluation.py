@@ -136,8 +136,7 @@ def _match(gaps: list[int], facing: dict[int, list[int]]) -> dict[int, int]:
             boundaries_at[place].append(boundary)
     matches, free = {}, set(facing)
     for gap in filter(boundaries_at.__contains__, gaps):
-        boundary = next((own for own in boundaries_at[gap] if own in free), None)
-        if boundary is not None:
-            matches[gap] = boundary
-            free.remove(boundary)
+        if waiting := free.intersection(boundaries_at[gap]):
+            matches[gap] = min(waiting)
+            free.remove(matches[gap])
     return matches
