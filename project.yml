@@ -7,6 +7,12 @@ vars:
   # Where the archives are kept. Those already there are not downloaded, so to work from
   # your own copies give `--vars.archives FOLDER` to both `assets` and `run`.
   archives: assets
+  # For the csj workflow (docs/csj.md): your licensed copy, and files of talk ids
+  # to use in place of the paper's split.
+  csj: assets/CSJ
+  csj_train: ""
+  csj_dev: ""
+  csj_test: ""
 
 directories: [build]
 
@@ -43,6 +49,9 @@ assets:
     url: https://codeload.github.com/UniversalDependencies/UD_Japanese-GSD/tar.gz/7bc20119f476b552635e0640644e577b6fd3606b
     description: Written sentences
 
+workflows:
+  csj: [csj-corpus, csj-tables]
+
 commands:
   - name: corpus
     help: Verify the archives and convert them to build/corpus/{train,dev,test}
@@ -57,4 +66,22 @@ commands:
       - python -m corpus.recognise build/corpus build/recognised
     deps: [build/corpus]
     # It keeps its own cache, talk by talk.
+    no_skip: true
+
+  - name: csj-corpus
+    help: Convert your copy of the CSJ (--vars.csj FOLDER) to build/csj/{train,dev,test}.jsonl
+    script:
+      - >-
+        python -m corpus.csj "${vars.csj}" build/csj
+        --train="${vars.csj_train}" --dev="${vars.csj_dev}" --test="${vars.csj_test}"
+    outputs: [build/csj/train.jsonl, build/csj/dev.jsonl, build/csj/test.jsonl]
+    no_skip: true
+
+  - name: csj-tables
+    help: Train the paper's systems on the CSJ and print its tables
+    script:
+      - >-
+        python -m corpus.paper
+        --train build/csj/train.jsonl --dev build/csj/dev.jsonl --test build/csj/test.jsonl
+    deps: [build/csj/train.jsonl, build/csj/dev.jsonl, build/csj/test.jsonl]
     no_skip: true
