@@ -52,8 +52,12 @@ def record_of(transcript: Transcript, name: str) -> Record:
         placed.append((own.position, sentence_of([piece], own.speaker)))
     # A backchannel sorts with the first sentence that ends at it or later, and stays behind it.
     placed.sort(key=lambda pair: bisect_left(ends, pair[0]))
+    sentences = [sentence for _, sentence in placed]
+    for before, sentence in pairwise(sentences):
+        if before.get("speaker") != sentence.get("speaker"):
+            sentence["pieces"][0].pop("continues", None)
     timing = {"timing": "words"} if host.timing == "words" else {}
-    return {"id": name, **timing, "sentences": [sentence for _, sentence in placed]}
+    return {"id": name, **timing, "sentences": sentences}
 
 
 def _sentence_ends(transcript: Transcript) -> list[int]:

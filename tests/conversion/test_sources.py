@@ -75,7 +75,9 @@ def test_word_times_are_marked(tmp_path):
 
 def test_an_overlapping_response_cuts_no_sentence():
     pieces = [("今日は", 0, 1, "A"), ("はい", 0.8, 1, "B"), ("雨です。寒いです。", 1.1, 3, "A")]
-    sentences = record_of(join(Piece(*own) for own in pieces), "a")["sentences"]
+    record = record_of(join(Piece(*own) for own in pieces), "a")
+    assert script_from_record(record, "a").transcript.speakers == ("A", "A", "B", "A")
+    sentences = record["sentences"]
     assert [own["speaker"] + own["text"] for own in sentences] == [
         "A今日は雨です。",
         "Bはい",
