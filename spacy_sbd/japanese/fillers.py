@@ -2,10 +2,15 @@
 
 import re
 
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
 # Sudachi often tags these as ordinary words, and then they still tell little about the syntax.
-_HESITATIONS = frozenset(
+_HESITATIONS = _words(
     "あの あのー あのう その そのー そのう え えー ええと えーと えっと えーっと ま まあ まぁ まー "
-    "あー うー んー うーん ー".split()
+    "あー うー んー うーん ー"
 )
 
 
@@ -29,12 +34,12 @@ MEANT = re.compile(
     r"|(?:ええ|えー|あー|うーん)っ?(?:と(?:言|答|思|唸|うな[っりる]|いう)|って)"
 )
 # Pronouns and adnominals that cannot follow a demonstrative, as Sudachi normalises them.
-UNMODIFIABLE = frozenset(
+UNMODIFIABLE = _words(
     "私 わたくし 僕 俺 我々 貴方 此れ 其れ 彼れ 此処 其処 此方 其方 あそこ 此の 其の 彼の "
-    "これ それ あれ ここ そこ こちら そちら この その あの こんな そんな あんな 所謂".split()
+    "これ それ あれ ここ そこ こちら そちら この その あの こんな そんな あんな 所謂"
 )
 # Adverbs that can: そのすぐ後, あのとても高いビル.
-NOUN_PHRASE_ADVERBS = frozenset(
+NOUN_PHRASE_ADVERBS = _words(
     "すぐ もう ほぼ また さらに 更に ちょうど 最も もっとも たった 少し ごく 一番 およそ ほとんど "
-    "とても あまり かなり ずっと わずか まま".split()
+    "とても あまり かなり ずっと わずか まま"
 )

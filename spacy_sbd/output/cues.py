@@ -17,8 +17,8 @@ from .talk import Talk
 
 # A shorter cue stays on through the silence after it.
 SHORTEST_CUE = 1.0
-# What a cue is given where times coincide or speakers overlap.
-_GLIMPSE = 0.2
+# A cue that is left less than a blink, as where times coincide, takes a glimpse from the next.
+_BLINK, _GLIMPSE = 0.1, 0.3
 # Costs, on the scale of those of the cuts. A line's grows with the square of its length, which
 # balances the lines; a line break inside a cue matters less than the end of a cue.
 _CUE_COST, _LINE_COST, _FULL_LINE_COST, _LINE_BREAK_SHARE = 2.5, 1.5, 3.0, 0.6
@@ -65,8 +65,11 @@ def make_cues(talk: Talk, caps: Caps) -> list[Cue]:
         fits = len(sentence.text) <= caps.max_chars
         if cutter and span and not (fits and sentence.end - sentence.start <= caps.max_seconds):
             cues += cutter.cut(sentence, span)
-        else:
-            cues += _by_length(sentence.text, sentence.start, sentence.end, sentence.speaker, caps)
+            continue
+        # A backchannel waits for the sentence that it overlaps.
+        start = max(sentence.start, cues[-1].end) if cues and not span else sentence.start
+        end = max(start, sentence.end)
+        cues += _by_length(sentence.text, start, end, sentence.speaker, caps)
     _schedule(cues, caps.max_seconds)
     return cues
 
@@ -100,13 +103,13 @@ class _Cutter:
 
     def cut(self, sentence: Sentence, span: range) -> Iterator[Cue]:
         first, last = int(self._cut_at_start[span[0]]), int(self._cut_at_end[span[-1]])
-        text, places = self._text, self._places
+        text, places, time = self._text, self._places, sentence.start or 0.0
         for edges in self._layout(first, last):
             lines = [text[places[start] : places[end]].strip() for start, end in pairwise(edges)]
-            start = max(self._starts[edges[0]], sentence.start or 0.0)
+            time = max(self._starts[edges[0]], time)
             cut = _CUT_NAMES[self._kinds[edges[-1]]]
             if lines := list(filter(None, lines)):
-                yield Cue(lines, start, self._ends[edges[-1]], sentence.speaker, cut)
+                yield Cue(lines, time, self._ends[edges[-1]], sentence.speaker, cut)
 
     def _layout(self, first: int, last: int) -> list[list[int]]:
         """The cheapest cues from cut `first` to cut `last`, each as the edges of its lines."""
@@ -163,13 +166,19 @@ def _times_at(talk: Talk, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _schedule(cues: list[Cue], max_seconds: float) -> None:
-    """Give each cue time of its own. A later cue ends the one before, but never hides it."""
+    """Give each cue time of its own. Two that overlap share theirs, by length."""
     cues.sort(key=lambda cue: cue.start)
     free = 0.0
     for cue, following in zip(cues, [*cues[1:], None], strict=False):
         start = round(max(cue.start, free), 3)
-        end = min(max(cue.end, start + SHORTEST_CUE), following.start if following else inf)
-        if end - start < _GLIMPSE and (end < cue.end or end <= start + 0.001):
-            end = start + _GLIMPSE
+        end = max(cue.end, start + SHORTEST_CUE)
+        if following and following.start < cue.end:
+            share = len(cue.text) / (len(cue.text) + len(following.text))
+            fair = start + share * (max(cue.end, following.end) - start)
+            end = max(min(cue.end, fair), following.start, start + _GLIMPSE)
+        elif following:
+            end = min(end, following.start)
+            if end - start < _BLINK:
+                end = start + _GLIMPSE
         cue.start = start
         cue.end = free = round(min(end, start + max_seconds), 3)

@@ -27,6 +27,13 @@ class Cut(IntEnum):
     MARK = 7  # a mark is parted from its word
 
 
+def _norms(words: str) -> list[int]:
+    """As the lexicon's column has them."""
+    return [hash_string(word) & 0xFFFFFFFF for word in words.split()]
+
+
+_AFTER_NI = _norms("つく 就く 付く よる 因る 依る おく 於く 対する 関する とる 取る")  # について
+_FORMAL_NOUNS = _norms("こと 事 もの 物 ため 為 わけ 訳 はず 筈 ところ 所 とき 時 方")
 _KIND_COSTS = np.array([0, 0, 4, 9, 14, 30, 40, 60], float)
 _CLAUSE_COSTS = np.array([0, 1.0, 0.3, 0.3])
 # What the word before makes of a phrase boundary: は and が close a phrase, の leads on.
@@ -94,7 +101,10 @@ def _between_words(talk: Talk) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     compound = np.isin(before, (Role.NOUN, Role.SUFFIX)) & np.isin(after, (Role.NOUN, Role.PREFIX))
     helped = np.isin(tag_after, _HELPING_TAGS) & ~np.isin(before, (Role.CASE, Role.PARTICLE))
     quoted = (before == Role.QUOTE) & np.isin(after, _PREDICATES)
-    joined = (compound | helped | quoted) & (batch.marks[gaps] == 0)
+    norms = batch.words.columns["norm"]
+    set_phrase = (before == Role.NI) & np.isin(norms[gaps], _AFTER_NI)
+    formal = np.isin(norms[gaps], _FORMAL_NOUNS) & (before != Role.INTERJECTION)
+    joined = (compound | helped | quoted | set_phrase | formal) & (batch.marks[gaps] == 0)
     kinds[joined] = Cut.WORD
     kinds[marked | ((levels > 0) & ~joined)] = Cut.CLAUSE
     counted = (tag_before == _COUNTER_TAGS[0]) & np.isin(tag_after, _COUNTER_TAGS)
@@ -105,7 +115,7 @@ def _between_words(talk: Talk) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     phrase, clause = kinds == Cut.PHRASE, kinds == Cut.CLAUSE
     costs[phrase & (traits[gaps - 1] & Trait.PARTICLE.value > 0)] = _AFTER_PARTICLE
     costs[phrase & np.isin(before, (Role.CASE, Role.MO))] = _AFTER_TOPIC
-    genitive = batch.words.columns["norm"][gaps - 1] == hash_string("の") & 0xFFFFFFFF
+    genitive = np.isin(norms[gaps - 1], _norms("の"))
     modifies = genitive | np.isin(before, (Role.MODIFIER, *_PREDICATES))
     costs[phrase & modifies] = _AFTER_MODIFIER
     costs[clause] = np.where(levels > 0, _CLAUSE_COSTS[levels], _AFTER_COMMA)[clause]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from spacy.tokens import Doc, Token
 
@@ -26,7 +27,7 @@ class FillerRemover:
         self._token_at = {offset: index for index, offset in enumerate(tokens.starts.tolist())}
         self.removed: list[tuple[int, int]] = []
         edges = [*tokens.starts[tokens.firsts].tolist(), len(text)]
-        for opening, closing in zip(edges, edges[1:], strict=False):
+        for opening, closing in pairwise(edges):
             for start, end in self._runs(opening, closing):
                 self._remove(start, end, opening, closing)
 
@@ -62,7 +63,10 @@ class FillerRemover:
             return None
         if before_comma or _MARKS.fullmatch(text, end, closing) or text[end] in "…‥":
             return end
-        return None if self._modifies(self._doc[index + 1]) else end
+        if not self._modifies(self._doc[index + 1]):
+            return end
+        self._added.pop(end - 1, None)  # a predicted comma would make a filler of it
+        return None
 
     def _modifies(self, following: Token) -> bool:
         """Whether あの or その is needed by the word after it."""

@@ -33,7 +33,7 @@ _UNSETTLED = 4
 WORDS_AHEAD = REACH_AHEAD + 2 + _UNSETTLED
 _WORDS_BEHIND = MEMORY + REGISTER_SPAN + REACH_BACK + _UNSETTLED
 # The pipeline runs again once this share of the backlog is new, which bounds the work per word.
-_NEW_SHARE = 1 / 100
+_NEW_SHARE = 1 / 160
 # Only endless marks, which are no words and so never fill a sentence, make a backlog this long.
 MAX_BACKLOG = 100_000
 

@@ -1,0 +1,174 @@
+import io
+import json
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import spacy_sbd
+from spacy_sbd.cli.main import main
+
+TEXT, LINES = "今日は会議がありました明日は休みです", "今日は会議がありました\n明日は休みです\n"
+SRT = f"1\n00:00:01,000 --> 00:00:05,000\n{TEXT}\n"
+CTM = "a 1 0.0 0.5 晴れ\na 1 0.5 0.5 です\nb/c 1 0.0 0.5 雨\nb/c 1 0.5 0.5 です\n"
+COMMAND = [sys.executable, "-m", "spacy_sbd", "split"]
+EXAMPLE = Path(__file__).parents[2] / "examples" / "meeting.json"
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    """Runs the command in a folder that has a.txt and b.srt."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(signal, "signal", lambda *_: None)
+    save({"a.txt": TEXT, "b.srt": SRT})
+
+    def run(arguments, stdin=b""):
+        monkeypatch.setattr(sys, "argv", ["spacy-sbd", *arguments.split()])
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
+        with pytest.raises(SystemExit) as ending:
+            main()
+        return ending.value.code, *capsys.readouterr()
+
+    return run
+
+
+def save(files):
+    for name, text in files.items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_text(text, "utf-8")
+
+
+def listing(folder):
+    return sorted(p.relative_to(folder).as_posix() for p in Path(folder).rglob("*") if p.is_file())
+
+
+def test_files_and_standard_input(run):
+    assert run("split a.txt b.srt") == (0, LINES * 2, "")
+    assert run("split -", TEXT.encode("cp932")) == (0, LINES, "")
+    assert run("split") == (0, "", "")
+    assert run("--version") == (0, f"spacy-sbd {spacy_sbd.__version__}\n", "")
+
+
+def test_options_reach_the_splitter(run):
+    assert run("split a.txt --threshold 1")[1] == TEXT + "\n"
+    assert run("split --punctuate --drop-fillers", "えー始めます".encode())[1] == "始めます。\n"
+    assert "-->" in run("split b.srt --from text")[1]
+    assert "今日は会議が\n\n" in run("split b.srt --to srt --max-chars 6 --max-lines 1")[1]
+    nlp = spacy_sbd.load()
+    nlp.replace_pipe("sbd_svm", "sbd_svm", config={"threshold": 1.0})
+    nlp.to_disk("model")
+    assert run("split a.txt --model model")[:2] == (0, TEXT + "\n")
+
+
+def test_the_output_names_the_format(run):
+    assert run("split b.srt -o new/b.vtt") == (0, "", "")
+    assert Path("new/b.vtt").read_text("utf-8").startswith("WEBVTT")
+    assert run("split a.txt b.srt -o all.jsonl")[0] == 0
+    rows = map(json.loads, Path("all.jsonl").read_text("utf-8").splitlines())
+    assert [row["source"] for row in rows] == ["a.txt", "a.txt", "b.srt", "b.srt"]
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_folder_with_a_bad_file_and_colliding_names(run, jobs):
+    save(
+        {
+            "in/x.txt": TEXT,
+            "in/x.srt": SRT,
+            "in/day/y.TXT": TEXT,
+            "in/bad.json": "{",
+            "in/z.wav": "",
+        }
+    )
+    for _ in range(2):
+        code, _, errors = run(f"split in -o in/out --jobs {jobs}")
+        assert (code, errors.count("\n"), "bad.json" in errors) == (1, 1, True)
+        assert listing("in/out") == ["day/y.txt", "x.srt.txt", "x.txt.txt"]
+    assert Path("in/out/x.srt.txt").read_text("utf-8") == LINES
+
+
+def test_files_of_one_name_keep_their_folders(run):
+    save({"p/x.srt": SRT, "q/x.srt": SRT})
+    assert run("split p/x.srt q/x.srt b.srt -o out --to vtt")[0] == 0
+    assert listing("out") == ["b.vtt", "p/x.srt.vtt", "q/x.srt.vtt"]
+
+
+def test_several_recordings(run):
+    save({"two.ctm": CTM})
+    rows = map(json.loads, run("split two.ctm --to jsonl")[1].splitlines())
+    assert [row["recording"] for row in rows] == ["a", "b/c"]
+    assert "2 recordings" in run("split two.ctm --to srt")[2]
+    assert run("split two.ctm --to srt -o out/")[0] == 0
+    assert listing("out") == ["two.a.srt", "two.b_c.srt"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("missing.txt -o out.txt", "missing.txt"),
+        ("a.txt -o ./a.txt", "is an input"),
+        ("a.txt -o .", "is an input"),
+        ("a.txt -o out.srt", "a.txt: has no times"),
+        ("a.txt -o out.doc", "extension"),
+        ("b.srt -o a.txt/out.txt", "cannot be written"),
+        ("a.txt --to pdf", "Unknown output format"),
+        ("a.txt b.srt --from mp3", "Unknown format"),
+        ("a.txt b.srt --to html", "-o FOLDER"),
+        ("a.txt b.srt --model nowhere", "not a trained pipeline"),
+        ("a.txt --threshold 2", "from 0 to 1"),
+        ("b.srt --max-chars 0", "max_chars"),
+        ("a.txt --stream", "standard input"),
+        ("--stream --to srt", "text or jsonl"),
+    ],
+)
+def test_a_mistake_gets_one_line_and_writes_nothing(run, arguments, cause):
+    code, output, errors = run(f"split {arguments}")
+    assert (code, output, errors.count("\n")) == (1, "", 1)
+    assert cause in errors
+    assert listing(".") == ["a.txt", "b.srt"]
+    assert Path("a.txt").read_text("utf-8") == TEXT
+
+
+def test_a_stream_takes_only_utf8_text(run):
+    assert run("split --stream", TEXT.encode("utf-8-sig")) == (0, LINES, "")
+    assert "not UTF-8" in run("split --stream", TEXT.encode("cp932"))[2]
+    assert "plain text" in run("split --stream", SRT.encode())[2]
+
+
+def test_a_stream_prints_before_its_input_ends_and_flushes_on_ctrl_c():
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([*COMMAND, "--stream"], **pipes) as process:
+        process.stdin.write(("晴れです。" + "机と椅子と" * 6).encode())
+        process.stdin.flush()
+        assert process.stdout.readline().decode() == "晴れです。\n"
+        process.send_signal(signal.SIGINT)
+        assert process.stdout.read().decode() == "机と椅子と" * 6 + "\n"
+        assert (process.wait(), process.stderr.read()) == (130, b"")
+
+
+def test_a_closed_pipe_is_quiet():
+    pipes = dict.fromkeys(("stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([*COMMAND, EXAMPLE], **pipes) as process:
+        process.stdout.close()
+        assert process.stderr.read() == b""
+
+
+def imports_of(*arguments):
+    environment = {**os.environ, "PYTHONIOENCODING": "ascii", "PYTHONPROFILEIMPORTTIME": "1"}
+    done = subprocess.run([*COMMAND, *arguments], capture_output=True, env=environment, check=True)
+    return done.stdout.decode(), {line.split()[-1] for line in done.stderr.decode().splitlines()}
+
+
+def test_the_example_is_written_in_utf8_without_heavy_imports():
+    output, imports = imports_of(EXAMPLE)
+    assert "会場の予約は先週終わりました\n" in output
+    assert "spacy" in imports
+    assert not imports & {"sklearn", "kenlm", "ja_ginza"}
+
+
+def test_help_does_not_load_spacy():
+    output, imports = imports_of("--help")
+    assert "--drop-fillers" in output
+    assert "spacy" not in imports
