@@ -5,7 +5,7 @@ import multiprocessing
 import re
 import signal
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
@@ -103,7 +103,7 @@ def _write_each(
         written.add(path.casefold())
 
 
-def _results(job: Job, sources: list[str], jobs: int) -> Iterator[Result]:
+def _results(job: Job, sources: list[str], jobs: int) -> Generator[Result, None, None]:
     workers = min(jobs, len(sources))
     if workers == 1 or STDIN in sources:
         yield from map(job, sources)

@@ -15,7 +15,7 @@ def split(
     files: Annotated[
         list[str] | None,
         Argument(
-            metavar="FILE...",
+            metavar="FILE",
             help="Transcripts, or folders of them. - is standard input, the default in a pipe.",
         ),
     ] = None,

@@ -54,7 +54,7 @@ def _as_one_sentence(ginza: Language, text: str) -> Doc:
     doc = ginza.make_doc(text)
     starts = doc.to_array("SENT_START")
     starts.view("int64")[1:] = -1
-    return doc.from_array(["SENT_START"], starts)
+    return doc.from_array(["SENT_START"], starts)  # type: ignore[arg-type]
 
 
 def _row(token: Token) -> str:

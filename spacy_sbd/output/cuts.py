@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from spacy.attrs import TAG
-from spacy.strings import hash_string
+from spacy.strings import get_string_id
 
 from ..japanese.roles import CLOSINGS, COMMAS, OPENINGS, STOPS, Role, Trait
 from ..pipeline.batch import Batch
@@ -29,7 +29,7 @@ class Cut(IntEnum):
 
 def _norms(words: str) -> list[int]:
     """As the lexicon's column has them."""
-    return [hash_string(word) & 0xFFFFFFFF for word in words.split()]
+    return [get_string_id(word) & 0xFFFFFFFF for word in words.split()]
 
 
 _AFTER_NI = _norms("つく 就く 付く よる 因る 依る おく 於く 対する 関する とる 取る")  # について
@@ -43,11 +43,11 @@ _NO_LINE_START = to_codes(
 )
 _NO_LINE_END = to_codes(OPENINGS)
 _HELPING_TAGS = np.array(
-    [hash_string(tag) for tag in ("動詞-非自立可能", "形容詞-非自立可能", "形状詞-助動詞語幹")],
+    [get_string_id(tag) for tag in ("動詞-非自立可能", "形容詞-非自立可能", "形状詞-助動詞語幹")],
     np.uint64,
 )
 _COUNTER_TAGS = np.array(
-    [hash_string(tag) for tag in ("名詞-数詞", "名詞-普通名詞-助数詞可能")], np.uint64
+    [get_string_id(tag) for tag in ("名詞-数詞", "名詞-普通名詞-助数詞可能")], np.uint64
 )
 _PREDICATES = (Role.BASIC_FORM, Role.PAST, Role.NEGATIVE, Role.STEM, Role.CONTINUATIVE)
 

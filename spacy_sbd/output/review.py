@@ -36,7 +36,8 @@ def _section(talk: Talk) -> str:
     places = sorted(marks)
     starts, ends = (talk.wording.place(at).tolist() for at in talk.tokens[:2])
     pauses, clauses = read_values(talk.doc, PAUSE), read_values(talk.doc, CLAUSE)
-    rows, doubts, previous = [], 0, None
+    rows: list[str] = []
+    doubts, previous = 0, None
     for sentence, span in zip(talk.sentences, talk.spans, strict=True):
         body = escape(sentence.text)
         if span:

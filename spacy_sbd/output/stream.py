@@ -148,8 +148,8 @@ class Stream:
         """Fix the gaps that earlier runs have decided."""
         values = np.where(offsets <= self._settled, FORBIDDEN, FREE).astype(np.int64)
         values[offsets == self._emitted] = FREE
-        values[[0, min(offsets.searchsorted(self._anchor), len(offsets) - 1)]] = FORCED
-        doc.from_array([SENT_START], values.view(np.uint64))
+        values[0] = values[offsets == self._anchor] = FORCED
+        doc.from_array([SENT_START], values.view(np.uint64))  # type: ignore[arg-type]
 
     def _placed(self, sentence: Sentence, base: int) -> Sentence:
         sentence = not_before(sentence, self._latest_start)
