@@ -50,6 +50,7 @@ assets:
     description: Written sentences
 
 workflows:
+  paper: [corpus, recognise, paper-sets, paper-tables]
   csj: [csj-corpus, csj-tables]
 
 commands:
@@ -66,6 +67,38 @@ commands:
       - python -m corpus.recognise build/corpus build/recognised
     deps: [build/corpus]
     # It keeps its own cache, talk by talk.
+    no_skip: true
+
+  - name: slm
+    help: Estimate the bundled language model, and tune its beta on bare text
+    script:
+      - python -m corpus.mix build/slm/train.jsonl
+      - python -m corpus.paper_sets build/slm
+      - >-
+        python -m spacy train configs/slm.cfg --output build/slm
+        --paths.train build/slm/train.jsonl --paths.dev build/slm/dev.jsonl
+        --corpora.dev.evidence false
+      - python -m corpus.bundle build/slm/model-best sbd_slm
+    deps: [build/corpus, configs/slm.cfg]
+    outputs: [spacy_sbd/pretrained/sbd_slm.npz]
+
+  - name: paper-sets
+    help: Make a training mix of the paper's size, and pooled dev and test sets, in build/paper
+    script:
+      - python -m corpus.mix build/paper/train.jsonl --words 424000
+      - python -m corpus.paper_sets build/paper
+    deps: [build/corpus]
+    outputs: [build/paper/train.jsonl, build/paper/dev.jsonl, build/paper/text_only.jsonl]
+
+  - name: paper-tables
+    help: Train the paper's systems and print its Tables 3 and 4
+    script:
+      - >-
+        python -m corpus.paper --train build/paper/train.jsonl --dev build/paper/dev.jsonl
+        --test build/corpus/test/radio.jsonl --test build/paper/text_only.jsonl
+        --recognised build/recognised/test-low --recognised build/recognised/test-high --part radio
+    deps: [build/paper/train.jsonl, build/paper/dev.jsonl, build/recognised]
+    # It keeps its own cache, system by system.
     no_skip: true
 
   - name: csj-corpus

@@ -66,7 +66,10 @@ _NEVER_FIRST = np.isin(
     ),
 )
 _OPENERS = np.isin(np.arange(len(Role)), (Role.DE, Role.CONJUNCTION, Role.INTERJECTION))
-_RESPONSES = np.isin(np.arange(len(Role)), (Role.INTERJECTION, Role.MODIFIER))  # はい, そう
+# Endings that the patterns lack: responses such as はい and そう, and a mistagged か or でしょ.
+_LOOSE_ENDS = np.isin(
+    np.arange(len(Role)), (Role.INTERJECTION, Role.MODIFIER, Role.PARTICLE, Role.STEM)
+)
 
 
 def match_candidates(roles: np.ndarray, traits: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -74,7 +77,7 @@ def match_candidates(roles: np.ndarray, traits: np.ndarray) -> tuple[np.ndarray,
     whether it could without a pause."""
     levels, settled = match_endings(roles)
     bound = traits & Trait.BOUND.value > 0
-    matched = (levels > Level.NONE) | _OPENERS[roles] | (_RESPONSES[np.roll(roles, 1)] & ~bound)
+    matched = (levels > Level.NONE) | _OPENERS[roles] | (_LOOSE_ENDS[np.roll(roles, 1)] & ~bound)
     settled &= (levels >= Level.STRONG) & (roles != Role.DE)
     return matched & ~(bound & _NEVER_FIRST[roles]), settled
 

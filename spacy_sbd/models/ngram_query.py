@@ -35,7 +35,14 @@ class LanguageModel:
         return LanguageModel, (self.contents(),)
 
     def contents(self) -> bytes:
-        return self.source if isinstance(self.source, bytes) else self.source.read_bytes()
+        if isinstance(self.source, bytes):
+            return self.source
+        self.check()
+        return self.source.read_bytes()
+
+    def check(self) -> None:
+        """Load it now, so that a missing or broken file is named before anything else is done."""
+        _ = self.kenlm
 
     @cached_property
     def kenlm(self) -> Any:

@@ -105,14 +105,16 @@ class SlmDetector(Detector[SlmModel], Informant):
         *,
         nlp: Language | None = None,
         order: int = 3,
-        min_count: int = 5,
-        max_ngrams: int = 700_000,
+        min_count: int = 10,
+        max_ngrams: int = 400_000,
         dev: Callable[[Language], Iterable[Example]] | None = None,
     ) -> None:
         """Estimate a model, unless `weights` supplies one, and tune beta on the reader `dev`."""
         require_positive(self.name, min_count=min_count, max_ngrams=max_ngrams)
         if order not in ORDERS:
             raise InputError(f"'{self.name}': order is {order}; kenlm reads orders 2 to 6.")
+        if self._supplied:
+            self.trained.language_model.check()
         tuning = dev and read_spelled_lessons(partial(dev, self.nlp), self.name)
         lessons, spellings = read_spelled_lessons(get_examples, self.name)
         if not self._supplied:
