@@ -50,6 +50,8 @@ assets:
     description: Written sentences
 
 workflows:
+  all: [corpus, mix, train, punctuation, slm, evaluate]
+  demo: [demo-train, demo-evaluate]
   paper: [corpus, recognise, paper-sets, paper-tables]
   csj: [csj-corpus, csj-tables]
 
@@ -67,6 +69,56 @@ commands:
       - python -m corpus.recognise build/corpus build/recognised
     deps: [build/corpus]
     # It keeps its own cache, talk by talk.
+    no_skip: true
+
+  - name: mix
+    help: Weigh the training sources against each other
+    script:
+      - python -m corpus.mix build/mix/train.jsonl
+    deps: [build/corpus, corpus/mix.py]
+    outputs: [build/mix/train.jsonl]
+
+  - name: train
+    help: Train the clause tagger and the SVM detector, and bundle them
+    script:
+      - >-
+        python -m spacy train configs/svm.cfg --output build/svm
+        --paths.train build/mix/train.jsonl --paths.dev build/corpus/dev --corpora.dev.evidence false
+      - python -m corpus.bundle build/svm/model-best sbd_clauses sbd_svm
+    deps: [build/mix/train.jsonl, configs/svm.cfg]
+    outputs: [spacy_sbd/pretrained/sbd_clauses.npz, spacy_sbd/pretrained/sbd_svm.npz]
+
+  - name: punctuation
+    help: Train the punctuation heads on a smaller mix, and bundle them
+    script:
+      - python -m corpus.mix build/mix/punctuation.jsonl --words 5000000
+      - >-
+        python -m spacy train configs/punctuation.cfg --output build/punctuation
+        --paths.train build/mix/punctuation.jsonl --paths.dev build/corpus/dev
+      - python -m corpus.bundle build/punctuation/model-best sbd_punctuation
+    deps: [build/corpus, corpus/mix.py, configs/punctuation.cfg]
+    outputs: [spacy_sbd/pretrained/sbd_punctuation.npz]
+
+  - name: evaluate
+    help: Score the bundled weights on the test sets, from the text alone
+    script:
+      - python -m spacy_sbd evaluate build/corpus/test --text-only --punctuation
+    no_skip: true
+
+  - name: demo-train
+    help: Train a small detector on the sample corpus; the bundled weights are left alone
+    script:
+      - >-
+        python -m spacy train configs/svm.cfg --output build/demo --corpora.train.copies 8
+        --paths.train corpus/sample/train.txt --paths.dev corpus/sample/dev.txt
+    deps: [corpus/sample, configs/svm.cfg]
+    outputs: [build/demo/model-best]
+
+  - name: demo-evaluate
+    help: Score the demo model, and split the example with it
+    script:
+      - python -m spacy_sbd evaluate corpus/sample/dev.txt --model build/demo
+      - python -m spacy_sbd split examples/meeting.json --model build/demo
     no_skip: true
 
   - name: slm

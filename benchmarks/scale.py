@@ -18,7 +18,8 @@ _UNSEEN = """
 import random, string, sys, spacy_sbd
 nlp = spacy_sbd.load()
 for _ in range(int(sys.argv[1]) // 1000):
-    text = "".join("".join(random.choices(string.ascii_lowercase, k=9)) + "です" for _ in range(1000))
+    words = ("".join(random.choices(string.ascii_lowercase, k=9)) for _ in range(1000))
+    text = "です".join(words)
     {work}
 """
 
@@ -58,7 +59,9 @@ def main(corpus: Annotated[Path, typer.Argument()] = Path("corpus/model_written"
             write_whisper(folder / "many" / f"{number}.json", talk)
         for jobs in "12":
             options = ("--to", "srt", "-o", f"{folder}/out{jobs}/", "--jobs", jobs)
-            row(f"200 Whisper files of an hour, `--jobs {jobs}`", *_SPLIT, folder / "many", *options)
+            row(
+                f"200 Whisper files of an hour, `--jobs {jobs}`", *_SPLIT, folder / "many", *options
+            )
     for label, work in (
         ("`split`", "spacy_sbd.split(text)"),
         ("`load()` in `memory_zone`", "with nlp.memory_zone(): nlp(text)"),

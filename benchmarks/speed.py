@@ -85,12 +85,15 @@ def files(text: str) -> None:
         _drain(map(write_whisper, paths, talks))
 
         def convert(suffix: str) -> Work:
-            return lambda: [spacy_sbd.write(spacy_sbd.read(p), p.with_suffix(suffix)) for p in paths]
+            targets = [path.with_suffix(suffix) for path in paths]
+            return lambda: _drain(map(spacy_sbd.write, map(spacy_sbd.read, paths), targets))
 
         entrants = {
             "Bare text through `load()`": _piped(ours, talks),
             "Bare text through `split`": lambda: _drain(map(spacy_sbd.split, talks)),
-            "The same with `punctuate`": lambda: [spacy_sbd.split(t, punctuate=True) for t in talks],
+            "The same with `punctuate`": lambda: [
+                spacy_sbd.split(t, punctuate=True) for t in talks
+            ],
             "Word-timed Whisper JSON to JSONL": convert(".jsonl"),
             "Word-timed Whisper JSON to SRT": convert(".srt"),
         }

@@ -11,6 +11,7 @@ import typer
 from corpus.documents import Document, read_documents, write_atomically
 
 _CHARACTERS_PER_WORD = 1.8  # with marks
+_ALL = 10**9
 
 
 class Share(NamedTuple):
@@ -21,17 +22,17 @@ class Share(NamedTuple):
 
 # Text that resembles speech is scarce, so it is repeated and counts for more.
 SHARES = {
-    "roleplay": Share(10**9, 4, 1.5),
-    "meetings": Share(10**9, 4, 1.5),
-    "stories": Share(10**9, 1, 1.0),
-    "model": Share(10**9, 4, 1.0),
-    "wikipedia": Share(10**9, 2, 1.5),
-    "chat": Share(4_000_000, 1, 1.0),
-    "group_chat": Share(10**9, 1, 1.0),
-    "council": Share(4_000_000, 1, 1.0),
-    "diet": Share(4_000_000, 1, 1.0),
-    "aozora_plays": Share(600_000, 1, 0.5),
-    "aozora_talks": Share(10**9, 1, 1.0),
+    "roleplay": Share(_ALL, 4, 2.0),
+    "meetings": Share(_ALL, 4, 2.0),
+    "stories": Share(_ALL, 1, 1.0),
+    "model": Share(_ALL, 4, 1.5),
+    "wikipedia": Share(_ALL, 3, 2.0),
+    "chat": Share(_ALL, 1, 0.7),
+    "group_chat": Share(_ALL, 1, 1.0),
+    "council": Share(8_000_000, 1, 0.7),
+    "diet": Share(_ALL, 1, 1.0),
+    "aozora_plays": Share(500_000, 1, 0.5),
+    "aozora_talks": Share(_ALL, 1, 1.0),
     "aozora_fiction": Share(1_000_000, 1, 0.5),
 }
 

@@ -68,7 +68,7 @@ class Tokenizer(DummyTokenizer):
             doc = Doc(self.vocab, ids[:, _ORTH].tolist(), spaces)
             if len(ids):
                 ids[:, _POS] = universal_pos(ids[:, _POS].astype(np.intp))
-                doc.from_array(_ATTRIBUTES, ids[:, :_ORTH])
+                doc.from_array(_ATTRIBUTES, ids[:, :_ORTH])  # type: ignore[arg-type]
         if self.split_mode == "A":
             analyses[doc] = analysis
         else:  # GiNZA's compound splitter reads these
@@ -77,6 +77,10 @@ class Tokenizer(DummyTokenizer):
                 splits and [list(map(_detailed, split)) for split in splits] for splits in parts
             ]
         return doc
+
+    @property
+    def _in_zone(self) -> bool:
+        return self.vocab.in_memory_zone  # type: ignore[attr-defined]
 
     def _intern(self, analysis: Analysis) -> np.ndarray:
         """The vocabulary's ids for each word, adding the strings of new types."""
@@ -90,7 +94,7 @@ class Tokenizer(DummyTokenizer):
             new = list(set(rows[ids[:, _ORTH] == 0].tolist()))
             self._ids[new] = [self._add(lexicon.entries[row]) for row in new]
             ids = self._ids.take(rows, axis=0)
-            if self.vocab.in_memory_zone:  # these strings are freed with the zone
+            if self._in_zone:  # these strings are freed with the zone
                 self._ids[new] = 0
         return ids
 
@@ -100,7 +104,7 @@ class Tokenizer(DummyTokenizer):
             features.append(f"Inflection={inflection}")
         # A zone never frees morphology, so unknown words' own spellings would pile up there.
         spelled_out = entry.reading.lower() == entry.norm.lower() or entry.tag == "名詞-数詞"
-        if entry.reading and not (spelled_out and self.vocab.in_memory_zone):
+        if entry.reading and not (spelled_out and self._in_zone):
             features.append("Reading=" + entry.reading.replace("=", "_").replace("|", "_"))
         add = self.vocab.strings.add
         ids = (

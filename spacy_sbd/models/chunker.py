@@ -1,7 +1,7 @@
 """The default chunker: a linear SVM, fitted in two blocks.
 
 The text block weighs the words. The context block weighs the text margin against the clause tag,
-pauses and other cues, neighbouring gaps and the preceding decisions. It is fitted on margins from
+pauses and other cues, and the preceding decisions. It is fitted on margins from
 text blocks that had not seen the talk, since margins on training text are too good to be true.
 """
 
@@ -22,12 +22,10 @@ from .templates import CONTEXT, DYNAMIC
 
 _TEXT_BITS, _CONTEXT_BITS, _DYNAMIC_BITS = 22, 16, 13
 _CONTEXT_ROWS = 600_000
-_CONTEXT_COST = 0.01
+_CONTEXT_COST = 0.005
 # Below this text margin a gap has no chance, unless there is a cue.
 _HOPELESS = -1.0
-_UNSCORED = -3.0
 _MARGINS = np.array([-1.5, -1.0, -0.7, -0.45, -0.2, 0.0, 0.2, 0.45, 0.8])
-_LEADS = np.array([-1.0, -0.5, -0.2, 0.0, 0.2, 0.5, 1.0])
 
 
 @dataclass
@@ -105,14 +103,11 @@ def _describe_context(
     words: Words, gaps: np.ndarray, margins: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Add the context block's columns. Returns the gaps that it should score, and their margins."""
-    by_word = np.full(len(words), _UNSCORED)
-    by_word[gaps] = margins
-    classes, rivals = np.zeros((2, len(words)), np.uint8)
-    classes[gaps] = _MARGINS.searchsorted(margins)
+    classes, likely = np.zeros(len(words), np.uint8), np.zeros(len(words), bool)
+    classes[gaps], likely[gaps] = _MARGINS.searchsorted(margins), margins > 0
     hopeful = (margins > _HOPELESS) | (words.columns["cues"][gaps] > 0)
     gaps, margins = gaps[hopeful], margins[hopeful]
-    rivals[gaps] = _LEADS.searchsorted(margins - np.maximum(by_word[gaps + 1], by_word[gaps + 2]))
-    words.columns.update(cue_columns(words, gaps, by_word > 0), margin=classes, rival=rivals)
+    words.columns.update(cue_columns(words, gaps, likely), margin=classes)
     return gaps, margins
 
 

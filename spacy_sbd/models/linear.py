@@ -1,5 +1,6 @@
 """Linear SVMs over hashed feature conjunctions."""
 
+import sys
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -11,10 +12,11 @@ from .samples import Sample, gather, scatter
 from .storage import State
 
 # Weights are whole multiples of this, so a sum does not depend on how gaps are batched.
-_STEP = 1 / 512
+_STEP = 1 / 256
 # The most rows fitted at once. liblinear takes about 3 KB for each row of the text features.
-_ROUGH_ROWS, _FINAL_ROWS = 400_000, 1_500_000
-_EASY_MARGIN, _EASY_STRIDE = 0.85, 8
+_ROUGH_ROWS, _FINAL_ROWS = 400_000, 2_500_000
+_SLOW_ROWS = 300_000  # from here a fit is announced
+_EASY_MARGIN, _EASY_STRIDE = 0.85, 12
 # A dense column is scaled up so that regularisation leaves its weight alone.
 _OFFSET_SCALE = 5.0
 
@@ -90,6 +92,8 @@ def fit_svm(
     size = 1 << bits
     if labels.all() or not labels.any():
         return Fit(np.zeros(size), 1.0 if labels.any() else -1.0, 1.0)
+    if len(rows) >= _SLOW_ROWS:
+        print(f"Fitting an SVM to {len(rows):,} gaps", file=sys.stderr, flush=True)
     if offsets is not None:
         rows = np.column_stack([rows, np.full(len(rows), size, np.int32)])
     values = np.ones(rows.shape)
@@ -150,7 +154,7 @@ def fit_with_held_out(
         rough = fit_table(templates, samples, others, bits=bits, cost=cost, most=_ROUGH_ROWS)
         for sample, at, own, margins in zip(samples, gaps, inside, held_out, strict=True):
             margins[own] = rough.margins(sample.words, at[own])
-    if sum(map(len, gaps)) > _FINAL_ROWS:
+    if sum(map(len, gaps)) > _ROUGH_ROWS:
         samples = list(map(_focused, samples, gaps, held_out))
     return fit_table(templates, samples, gaps, bits=bits, cost=cost, most=_FINAL_ROWS), held_out
 

@@ -19,7 +19,7 @@ State = dict[str, Any]
 
 def dump_state(state: State) -> bytes:
     leaves = dict(_leaves(state, ""))
-    arrays = {key: value for key, value in leaves.items() if isinstance(value, np.ndarray)}
+    arrays: State = {key: value for key, value in leaves.items() if isinstance(value, np.ndarray)}
     values = {key: value for key, value in leaves.items() if key not in arrays}
     header = json.dumps({"format_version": FORMAT_VERSION, "values": values})
     buffer = io.BytesIO()

@@ -100,10 +100,8 @@ CONTEXT = Templates(
     [
         *_listed(
             """
-            margin+1, margin+1 rival+1, margin+1 margin+2, margin+1 margin-1
-            clause+1, clause+1 role-1, clause+1 clause+2, filtered+1, register+1 margin+1
-            pause+1, relative+1, pause+1 role-1, pause+1 clause+1, pause+1 role+1
-            pause+1 pause+2, pause+1 pause-1, cues+1, cues+1 role-1, cues+1 pause+1, cues+1 cues+2
+            filtered+1, clause+1, pause+1, relative+1, pause+1 role-1, pause+1 margin+1
+            cues+1, cues+1 role-1, cues+1 margin+1, cue_segment+1 margin+1
             """
         ),
         *(f"{column}+1" for column in CUE_COLUMNS),

@@ -58,11 +58,11 @@ class Component(Pipe):
 
     def predecessors(self, *, frozen_too: bool = False) -> list[Any]:
         """The components before this one. While training starts, frozen ones are disabled."""
-        earlier = []
+        earlier, skipped = [], () if frozen_too else self.nlp.disabled
         for name, component in self.nlp.components:
             if component is self:
                 break
-            if frozen_too or name not in self.nlp.disabled:
+            if name not in skipped:
                 earlier.append(component)
         return earlier
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
+from typing import Any
 
 import numpy as np
 from spacy.attrs import DEP, SENT_START
@@ -81,7 +82,7 @@ class Detector(TrainedComponent[Model]):
         values[batch.tokens[starts]] = FORCED
         np.copyto(values, given, where=given != 0)
         # The `is_sent_start` setter scans the whole Doc on every call.
-        column = values.view(np.uint64)[:, None]
+        column: Any = values.view(np.uint64)[:, None]
         for doc, (start, end) in zip(batch.docs, pairwise(edges.tolist()), strict=True):
             doc.from_array([SENT_START], column[start:end])
         scores = np.zeros(len(given))

@@ -4,6 +4,7 @@ import re
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from spacy.attrs import SPACY
 from spacy.language import Language
 from spacy.tokens import Doc
 
@@ -57,6 +58,8 @@ def word_table(doc: Doc) -> np.ndarray:
     """
     analysis = analyses.get(doc)
     if analysis is None:
+        if len(doc) > 1 and doc.to_array(SPACY)[:-1].all():  # as `Doc(vocab, words)` leaves it
+            return _without_separators(doc.text)
         analysis = analyses[doc] = analyse(doc.text, _turn_offsets(doc_value(doc, PIECES)))
     table = analysis.table()
     spaces = np.count_nonzero(table[:, TRAITS] & _SPACE)

@@ -50,7 +50,7 @@ def read_lessons(get_examples: GetExamples, name: str) -> list[Lesson]:
     """Evidence comes from each example's predicted Doc, and labels from its reference."""
     lessons: list[Lesson] = []
     talks: set[int] = set()
-    progress = tqdm(get_examples(), f"{name}: reading", unit=" talks", disable=None, leave=False)
+    progress = tqdm(get_examples(), f"{name}: reading", unit=" talks", delay=10, mininterval=2)
     for examples in minibatches(progress):
         references = [example.reference for example in examples]
         batch = Batch([example.predicted for example in examples])

@@ -71,12 +71,15 @@ def _protect_quotations(batch: Batch, fixed: np.ndarray) -> None:
     brackets = batch.mark_traits & (Trait.OPENING | Trait.CLOSING).value > 0
     offsets = batch.mark_offsets[brackets]
     words = batch.offsets.searchsorted(offsets)
+    bases = batch.bases[batch.bases.searchsorted(offsets, "right") - 1]
     opened: list[tuple[int, int]] = []
-    for offset, word, traits in zip(offsets, words, batch.mark_traits[brackets], strict=True):
+    for offset, word, base, traits in zip(
+        offsets, words, bases, batch.mark_traits[brackets], strict=True
+    ):
         if traits & Trait.OPENING.value:
             opened.append((offset, word))
         elif opened:
             start, first = opened.pop()
-            if offset - start <= MAX_QUOTATION and batch.words.first[word - 1] <= first:
+            if start >= max(base, offset - MAX_QUOTATION):
                 leans = batch.words.columns["traits"][word] & Trait.BOUND.value > 0
                 fixed[first + 1 : word + leans] = FORBIDDEN

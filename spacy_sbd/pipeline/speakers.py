@@ -8,10 +8,10 @@ from .batch import Batch
 from .extensions import LOOSE_SPEAKERS, SPEAKER, pop_doc_value
 
 # How many characters a change may move, and what each costs in log odds.
-_REACH, _STEP_COST = 8, 0.4
+_REACH, _STEP_COST = 8, 0.6
 # A change with these odds stays, even beside a better boundary: that may be a short reply's.
 _PLAUSIBLE = -2.0
-_UNSCORED, _BEFORE_PARTICLE, _CERTAIN = -7.0, -12.0, 5.0
+_UNSCORED, _BEFORE_PARTICLE, _CERTAIN = -7.0, -12.0, 2.0
 
 
 def speaker_changes(batch: Batch, scores: GapScores, fixed: np.ndarray) -> np.ndarray:
@@ -39,7 +39,7 @@ def _boundary_odds(batch: Batch, scores: GapScores, fixed: np.ndarray) -> np.nda
     odds[scores.gaps] = scores.log_odds.mean(axis=1).clip(odds[scores.gaps], _CERTAIN)
     odds[fixed == FORCED] = _CERTAIN
     odds[fixed == FORBIDDEN] = _BEFORE_PARTICLE
-    odds[batch.ends] = _CERTAIN
+    odds[batch.firsts] = odds[batch.ends] = _PLAUSIBLE
     return odds
 
 

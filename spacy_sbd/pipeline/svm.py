@@ -72,7 +72,7 @@ class SvmDetector(Detector[SvmModel]):
         *,
         nlp: Language | None = None,
         kernel: str = "linear",
-        cost: float = 0.01,
+        cost: float = 0.005,
         conjugation: str = "form",
         word_classes: str | None = "ja_ginza",
         without: Sequence[str] = (),

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any
 from zlib import crc32
@@ -76,10 +77,8 @@ class Corpus:
         """Kept, as each component reads the corpus; Docs would take ten times the memory."""
         talks: list[Talk] = []
         characters = 0
-        scripts = tqdm(
-            read_scripts(self.path), "labelling", unit=" talks", disable=None, leave=False
-        )
-        for script in (part for script in scripts for part in self._parts(script)):
+        scripts = tqdm(read_scripts(self.path), "labelling", unit=" talks", delay=10, mininterval=2)
+        for script in chain.from_iterable(map(self._parts, scripts)):
             talk = make_talk(script if self.evidence else replace(script, transcript=None))
             if talk.text:
                 copies = script.copies * (self.copies if talk.transcript is None else 1)

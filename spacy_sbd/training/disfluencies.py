@@ -9,12 +9,27 @@ from ..japanese.roles import Role
 from .augmenter import Augmenter, choose, draw
 from .talks import AFTER, COMMA, MARK, PERIOD, PHRASE, START, Edit, Labels, Talk
 
-_FILLERS = "えー あの あのー ま まあ その えーと え えっと そのー こう なんか あー えーっと まー ええと んー もう あのう うーん".split()
-_OPENERS = "で えー で ま まあ あの えーと え あのー えっと でえー でまあ であの あ それで なんか じゃあ でですね".split()
-_TAGS = "ですね ですね ね さ ねー ですねー".split()
-_RESPONSES = (
-    "はい うん ええ そうですね なるほど はいはい そうなんですね へえ そうですか うんうん".split()
-)
+_FILLERS = """
+    えー あの あのー ま まあ その えーと え えっと そのー こう なんか あー えーっと まー ええと
+    んー もう あのう うーん
+""".split()
+_OPENERS = """
+    で えー で ま まあ あの えーと え あのー えっと でえー でまあ であの あ それで なんか じゃあ
+    でですね
+""".split()
+_TAGS = ["ですね", "ですね", "ね", "さ", "ねー", "ですねー"]
+_RESPONSES = [
+    "はい",
+    "うん",
+    "ええ",
+    "そうですね",
+    "なるほど",
+    "はいはい",
+    "そうなんですね",
+    "へえ",
+    "そうですか",
+    "うんうん",
+]
 
 _AFTER_FILLER: Labels = (0, 0, COMMA, Role.INTERJECTION, 1)
 _AFTER_FRAGMENT: Labels = (0, 0, COMMA, Role.NOUN, 1)

@@ -17,7 +17,8 @@ def make_example(nlp: Language, talk: Talk) -> Example:
     predicted = to_doc(nlp, talk.transcript) if talk.transcript else nlp.make_doc(talk.text)
     reference, offsets = _cut_at_sentences(predicted, talk)
     labels = talk.labels[offsets]
-    reference.from_array([SENT_START], np.where(labels[:, START], 1, -1).astype(np.uint64))
+    starts = np.where(labels[:, START], 1, -1).astype(np.uint64)
+    reference.from_array([SENT_START], starts)  # type: ignore[arg-type]
     clauses = labels[1:, CLAUSE].nonzero()[0] + 1
     levels = [LEVEL_NAMES[level] for level in labels[clauses, CLAUSE].tolist()]
     names.write_values(reference, names.CLAUSE, offsets[clauses].tolist(), levels)

@@ -71,7 +71,7 @@ def _read_jsonl(text: str, path: Path) -> Iterator[Script]:
 def script_from_record(record: dict[str, Any], default_id: str) -> Script:
     if not isinstance(record["sentences"], list):
         raise TypeError("sentences is not a list")
-    sentences = [{"text": s} if isinstance(s, str) else s for s in record["sentences"]]
+    sentences: list[Any] = [{"text": s} if isinstance(s, str) else s for s in record["sentences"]]
     texts = [sentence["text"] for sentence in sentences]
     script = Script(
         str(record.get("id", default_id)),

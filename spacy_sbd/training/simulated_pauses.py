@@ -16,22 +16,27 @@ from .talks import AFTER, CLAUSE, MARK, PHRASE, START, Talk
 _BOUNDARIES_WITH_PAUSE = 0.89
 _INNER_PAUSES_PER_CHARACTER = 2.3 / 37
 # The median in seconds and the spread of a log-normal length.
-_BOUNDARY_PAUSE, _INNER_PAUSE = (0.66, 0.63), (0.42, 0.6)
+_BOUNDARY_PAUSE, _INNER_PAUSE = (0.66, 0.63), (0.38, 0.55)
+_HESITATIONS = 0.07  # the share of pauses inside a sentence in which a speaker is stuck
 _SECONDS_PER_CHARACTER = 0.15
+_PREDICATES = (Role.BASIC_FORM, Role.POLITE, Role.PAST, Role.NEGATIVE, Role.FINAL_PARTICLE)
 
 
 def draw_pauses(talk: Talk, rng: np.random.Generator) -> np.ndarray:
     """Seconds of silence at each offset, for one speaker."""
     labels = talk.labels
-    starts = labels[:, START] > 0
-    pull = 0.03 * (labels[:, AFTER] > 0) + 0.5 * labels[:, PHRASE] + 3.0 * (labels[:, MARK] > 0)
-    pull += (labels[:, CLAUSE] > 0) * labels[:, PHRASE]
+    starts, commas = labels[:, START] > 0, labels[:, MARK] > 0
+    # Speakers pause most, and longest, just where a sentence might have ended.
+    junctures = commas & ((labels[:, CLAUSE] > 0) | np.isin(labels[:, AFTER], _PREDICATES))
+    pull = 0.03 * (labels[:, AFTER] > 0) + 0.5 * labels[:, PHRASE] + 2.0 * commas + 3.0 * junctures
     pull[starts] = 0
-    wanted = _INNER_PAUSES_PER_CHARACTER * len(talk.text) * rng.uniform(0.4, 1.3)
+    wanted = _INNER_PAUSES_PER_CHARACTER * len(talk.text) * rng.uniform(0.5, 1.4)
     chances = np.minimum(pull * wanted / max(pull.sum(), 1), 0.8)
-    chances[starts] = _BOUNDARIES_WITH_PAUSE + rng.uniform(-0.2, 0.09)
+    chances[starts] = _BOUNDARIES_WITH_PAUSE + rng.uniform(-0.12, 0.1)
     medians, spreads = np.where(starts[:, None], _BOUNDARY_PAUSE, _INNER_PAUSE).T
-    lengths = medians * rng.uniform(0.7, 1.3) * np.exp(spreads * rng.standard_normal(len(labels)))
+    medians = medians * np.where(junctures & ~starts, 1.15, 1) * rng.lognormal(0, 0.3)
+    medians[~starts & (rng.random(len(labels)) < _HESITATIONS)] *= 3
+    lengths = medians * np.exp(spreads * rng.standard_normal(len(labels)))
     return lengths * (rng.random(len(labels)) < chances)
 
 
@@ -55,7 +60,7 @@ Evidence = tuple[Timing, np.ndarray, np.ndarray]  # pauses and `Break` flags by 
 
 def _word_times(talk: Talk, pauses: np.ndarray, rng: np.random.Generator) -> Evidence:
     noise = rng.random()
-    heard = pauses * (rng.random(len(pauses)) > 0.4 * noise) * rng.uniform(0.5, 1.1, len(pauses))
+    heard = pauses * (rng.random(len(pauses)) > 0.25 * noise) * rng.uniform(0.7, 1.15, len(pauses))
     imagined = (talk.labels[:, AFTER] > 0) & (rng.random(len(pauses)) < 0.06 * noise)
     heard = np.maximum(heard, imagined * (0.1 + rng.exponential(0.15, len(pauses))))
     edges = _segments(talk, pauses, rng)[2] if rng.random() < 0.7 else np.zeros(len(pauses), int)
@@ -66,7 +71,7 @@ def _phrases(talk: Talk, pauses: np.ndarray, rng: np.random.Generator) -> Eviden
     """A person has cut at pauses, and at most clause ends even where there was none."""
     labels, luck = talk.labels, rng.random(len(pauses))
     edges = (pauses > 0) & (luck < rng.uniform(0.3, 1)) | (labels[:, MARK] > 0) & (luck < 0.2)
-    edges |= (labels[:, START] > 0) & (luck < rng.uniform(0.85, 1))
+    edges |= (labels[:, START] > 0) & (luck < rng.uniform(0.85, 1.1))
     shown = np.maximum(pauses - rng.choice([0, rng.uniform(0, 0.5)]), 0)
     return "segments", np.where(edges, shown, np.nan), edges * Break.SEGMENT
 
@@ -74,7 +79,7 @@ def _phrases(talk: Talk, pauses: np.ndarray, rng: np.random.Generator) -> Eviden
 def _segments(talk: Talk, pauses: np.ndarray, rng: np.random.Generator) -> Evidence:
     """A recogniser cuts by length as much as by sense, and often hides the gap."""
     labels, luck = talk.labels, rng.random(len(pauses))
-    edges = (labels[:, START] > 0) & (luck < rng.uniform(0.15, 0.95))
+    edges = (labels[:, START] > 0) & (luck < rng.uniform(0.1, 0.9))
     edges |= (pauses > 0) & (luck < rng.uniform(0.05, 0.4))
     edges |= (labels[:, PHRASE] > 0) & (luck < rng.uniform(0, 0.1))
     edges |= (labels[:, AFTER] > 0) & (luck < 0.03 * rng.random() ** 2)

@@ -52,7 +52,8 @@ class Talk:
 
     def edited(self, edits: Iterable[Edit]) -> "Talk":
         """Of edits that touch each other only the first is made."""
-        parts, labels, done = [], [], 0
+        parts: list[str] = []
+        labels, done = [], 0
         rows = self.labels.copy()
         for start, end, text, then in sorted(edits, key=lambda edit: edit.start):
             if start <= done and parts:
