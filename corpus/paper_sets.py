@@ -42,7 +42,7 @@ def _write(path: Path, records: Iterable[dict[str, Any]]) -> None:
 
 
 def main(output: Path, corpus: Path = Path("build/corpus")) -> None:
-    dev = []
+    dev: list[Document] = []
     for source in _DEV:
         documents = read_documents(corpus / "dev" / f"{source}.jsonl")
         dev += take([document.first(_DEV_SENTENCES) for document in documents], _DEV_CHARACTERS)
