@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from zlib import crc32
 
 from corpus.archives import Archive, Files, read_ids, stem
 from corpus.documents import Document
@@ -30,7 +31,9 @@ def convert_pairs(files: Files) -> Iterator[Document]:
             yield Document("chat", "test", name, [*typed_sentences(turns)])
         else:
             split = "train" if number % PAIR_DEV_EVERY else "dev"
-            yield Document("chat", split, name, [*spoken_sentences(turns)])
+            # Cleaning drops the turns that end oddly, so half are kept as typed, noise and all.
+            to_sentences = typed_sentences if crc32(name.encode()) % 2 else spoken_sentences
+            yield Document("chat", split, name, [*to_sentences(turns)])
 
 
 def convert_groups(files: Files) -> Iterator[Document]:

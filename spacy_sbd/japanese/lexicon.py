@@ -56,8 +56,12 @@ class Lexicon:
         return row
 
 
+def fold_word(surface: str) -> str:
+    return _DIGITS.sub("0", "".join(unicodedata.normalize("NFKC", surface).lower().split()))
+
+
 def _describe(entry: Entry) -> list[int]:
-    word = _DIGITS.sub("0", unicodedata.normalize("NFKC", entry.surface).lower())
+    word = fold_word(entry.surface)
     norm = "0" if entry.tag == "名詞-数詞" else entry.norm
     # Without punctuation Sudachi cannot tell these two forms apart where it matters.
     form = entry.conjugation_form.partition("-")[0].replace("連体形", "終止形")

@@ -1,8 +1,8 @@
 """The default chunker: a linear SVM, fitted in two blocks.
 
 The text block weighs the words. The context block weighs the text margin against the clause tag,
-pauses and other cues, and the preceding decisions. It is fitted on margins from
-text blocks that had not seen the talk, since margins on training text are too good to be true.
+pauses and other cues, and the preceding decisions. It is fitted on margins from text blocks that
+had not seen the talk, since margins on training text are too good to be true.
 """
 
 from collections.abc import Sequence
@@ -18,13 +18,17 @@ from .features import Templates, Words
 from .linear import WeightTable, feature_rows, fit_svm, fit_with_held_out, subsample
 from .samples import Sample, gather
 from .storage import State
-from .templates import CONTEXT, DYNAMIC
+from .templates import CONTEXT
 
-_TEXT_BITS, _CONTEXT_BITS, _DYNAMIC_BITS = 22, 16, 13
+_TEXT_BITS, _CONTEXT_BITS = 22, 16
+_SLOTS = 1 << STATES.bit_length()
 _CONTEXT_ROWS = 600_000
 _CONTEXT_COST = 0.005
 # Below this text margin a gap has no chance, unless there is a cue.
 _HOPELESS = -1.0
+# How many words back the density of sentence ends is judged from, at most and at least.
+DENSITY_SPAN, _SHORTEST_HISTORY = 320, 30
+_DENSITIES = np.array([0.025, 0.05, 0.09, 0.15])
 _MARGINS = np.array([-1.5, -1.0, -0.7, -0.45, -0.2, 0.0, 0.2, 0.45, 0.8])
 
 
@@ -32,8 +36,7 @@ _MARGINS = np.array([-1.5, -1.0, -0.7, -0.45, -0.2, 0.0, 0.2, 0.45, 0.8])
 class LinearChunker:
     candidates: np.ndarray
     text: WeightTable
-    context: WeightTable
-    dynamic: WeightTable  # a head per state
+    context: WeightTable  # a head per state of the decoder
     text_weight: float
     calibration: list[float]  # the slope and intercept that turn a margin into log odds
 
@@ -74,11 +77,8 @@ class LinearChunker:
 
     @classmethod
     def from_state(cls, state: State) -> "LinearChunker":
-        tables = (WeightTable.from_state(state[name]) for name in ("text", "context", "dynamic"))
-        text, context, dynamic = tables
-        return cls(
-            state["candidates"], text, context, dynamic, state["text_weight"], state["calibration"]
-        )
+        tables: State = {name: WeightTable.from_state(state[name]) for name in ("text", "context")}
+        return cls(**(state | tables))
 
     def state(self) -> State:
         parts = vars(self).items()
@@ -87,10 +87,9 @@ class LinearChunker:
     def score(self, words: Words) -> GapScores:
         gaps = _candidate_gaps(self.candidates, words)
         gaps, margins = _describe_context(words, gaps, self.text.margins(words, gaps))
-        static = self.text_weight * margins + self.context.margins(words, gaps)
+        totals = self.text_weight * margins[:, None] + self.context.margins(words, gaps)
         slope, intercept = self.calibration
-        total = static[:, None] + self.dynamic.margins(words, gaps)
-        return GapScores(gaps, slope * total + intercept)
+        return GapScores(gaps, slope * totals + intercept)
 
 
 def _candidate_gaps(candidates: np.ndarray, words: Words) -> np.ndarray:
@@ -103,11 +102,16 @@ def _describe_context(
     words: Words, gaps: np.ndarray, margins: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Add the context block's columns. Returns the gaps that it should score, and their margins."""
-    classes, likely = np.zeros(len(words), np.uint8), np.zeros(len(words), bool)
+    classes, density = np.zeros((2, len(words)), np.uint8)
+    likely = np.zeros(len(words), bool)
     classes[gaps], likely[gaps] = _MARGINS.searchsorted(margins), margins > 0
     hopeful = (margins > _HOPELESS) | (words.columns["cues"][gaps] > 0)
     gaps, margins = gaps[hopeful], margins[hopeful]
-    words.columns.update(cue_columns(words, gaps, likely), margin=classes)
+    # Among short sentences a doubtful gap is probably one more end, and among long ones not.
+    history = np.minimum(gaps - words.first[gaps], DENSITY_SPAN)
+    shares = words.count_before(likely, gaps, DENSITY_SPAN) / history
+    density[gaps] = (_DENSITIES.searchsorted(shares) + 1) * (history > _SHORTEST_HISTORY)
+    words.columns.update(cue_columns(words, gaps, likely), margin=classes, density=density)
     return gaps, margins
 
 
@@ -116,7 +120,7 @@ def _fit_context(
     gaps: Sequence[np.ndarray],
     held_out: Sequence[np.ndarray],
     context: Templates,
-) -> tuple[WeightTable, WeightTable, float, list[float]]:
+) -> tuple[WeightTable, float, list[float]]:
     from sklearn.linear_model import LogisticRegression
 
     scored, offsets, rows = [], [], []
@@ -127,9 +131,11 @@ def _fit_context(
         starts[words.first] = True
         starts[at[margins > 0]] = True
         at, margins = _describe_context(words, at, margins)
-        dynamic = DYNAMIC.rows(words, at, _DYNAMIC_BITS) * STATES + states_at(starts, at)[:, None]
-        static = context.rows(words, at, _CONTEXT_BITS)
-        rows.append(np.hstack([static, dynamic.astype(np.int32) + (1 << _CONTEXT_BITS)]))
+        # Each feature counts once by itself, and once together with the state.
+        static = context.rows(words, at, _CONTEXT_BITS) * _SLOTS
+        rows.append(
+            np.hstack([static, static + states_at(starts, at)[:, None].astype(np.int32) + 1])
+        )
         scored.append(at)
         offsets.append(margins)
     chosen, weights = subsample(gather(samples, scored, "weights"), _CONTEXT_ROWS)
@@ -137,14 +143,13 @@ def _fit_context(
     if labels.all() or not labels.any():
         raise InputError("The training corpus has too few sentences to learn from; add more.")
     features, margins = np.concatenate(rows)[chosen], np.concatenate(offsets)[chosen]
-    bits = _CONTEXT_BITS + 1
+    bits = _CONTEXT_BITS + STATES.bit_length()
     fit = fit_svm(features, labels, weights, bits=bits, cost=_CONTEXT_COST, offsets=margins)
     totals = fit.margins(features) + fit.offset_weight * margins
     platt = LogisticRegression().fit(totals[:, None], labels, sample_weight=weights)
-    static_weights, dynamic_weights = np.split(fit.weights, 2)
+    slots = fit.weights.reshape(-1, _SLOTS)
     return (
-        WeightTable.rounded(context, static_weights, np.array(fit.bias)),
-        WeightTable.rounded(DYNAMIC, dynamic_weights.reshape(-1, STATES), np.array(0.0)),
+        WeightTable.rounded(context, slots[:, :1] + slots[:, 1 : STATES + 1], np.array(fit.bias)),
         float(fit.offset_weight),
         [float(platt.coef_[0, 0]), float(platt.intercept_[0])],
     )

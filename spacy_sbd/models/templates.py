@@ -100,6 +100,7 @@ CONTEXT = Templates(
     [
         *_listed(
             """
+            margin+1, role-1, register+1, density+1, density+1 margin+1, density+1 role-1
             filtered+1, clause+1, pause+1, relative+1, pause+1 role-1, pause+1 margin+1
             cues+1, cues+1 role-1, cues+1 margin+1, cue_segment+1 margin+1
             """
@@ -107,8 +108,6 @@ CONTEXT = Templates(
         *(f"{column}+1" for column in CUE_COLUMNS),
     ]
 )
-# Each of these is joined with the decoder's state.
-DYNAMIC = Templates(["margin+1", "role-1", "role-1 role+1", "register+1"])
 
 COMMAS = text_templates(without=("register", "classes"))
 QUESTIONS = Templates(

@@ -11,6 +11,7 @@ from spacy.tokens import Doc
 from ..errors import InputError
 from ..japanese.lexicon import LENGTH, TRAITS
 from ..japanese.roles import Trait
+from ..models.chunker import DENSITY_SPAN
 from ..models.cues import MEMORY
 from ..models.decoding import FORBIDDEN, FORCED, FREE, MAX_SENTENCE_WORDS
 from ..models.features import REACH_AHEAD, REACH_BACK
@@ -28,10 +29,9 @@ from .sentence import Sentence
 from .talk import not_before, read_talk
 
 # How many words from an end of the text Sudachi may still change its mind.
-_UNSETTLED = 4
-# A gap is weighed against the next two, and each of those looks ahead.
-WORDS_AHEAD = REACH_AHEAD + 2 + _UNSETTLED
-_WORDS_BEHIND = MEMORY + REGISTER_SPAN + REACH_BACK + _UNSETTLED
+_UNSETTLED = 6
+WORDS_AHEAD = REACH_AHEAD + _UNSETTLED
+_WORDS_BEHIND = max(MEMORY, DENSITY_SPAN) + REGISTER_SPAN + REACH_BACK + _UNSETTLED
 # The pipeline runs again once this share of the backlog is new, which bounds the work per word.
 _NEW_SHARE = 1 / 160
 # Only endless marks, which are no words and so never fill a sentence, make a backlog this long.

@@ -95,6 +95,10 @@ class TrainedComponent(Component, Generic[Model]):
         raise NotImplementedError
 
     @property
+    def has_weights(self) -> bool:
+        return self._model is not None or self.weights is not None
+
+    @property
     def trained(self) -> Model:
         """Read on first use, since loading a saved pipeline or training replaces it."""
         if self._model is None:
@@ -110,7 +114,7 @@ class TrainedComponent(Component, Generic[Model]):
         return self._model
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        if self._model is None and self.weights is None:
+        if not self.has_weights:
             return b""
         return dump_state({"component": self.factory, **self.trained.state()})
 

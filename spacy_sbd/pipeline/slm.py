@@ -106,7 +106,7 @@ class SlmDetector(Detector[SlmModel], Informant):
         nlp: Language | None = None,
         order: int = 3,
         min_count: int = 10,
-        max_ngrams: int = 400_000,
+        max_ngrams: int = 850_000,
         dev: Callable[[Language], Iterable[Example]] | None = None,
     ) -> None:
         """Estimate a model, unless `weights` supplies one, and tune beta on the reader `dev`."""

@@ -1,12 +1,11 @@
 """Words as a language model's tokens: a word's spelling or, if it is rare, its role."""
 
-import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 from spacy.training import Example
 
+from ..japanese.lexicon import fold_word
 from ..japanese.roles import Role
 from ..models.features import Words
 from ..models.ngram import BEGIN, END, SPECIAL_WORDS, NgramModel
@@ -17,7 +16,6 @@ from .lessons import GetExamples, Lesson, read_lessons
 
 _CLASSES = [f"<{role.name}>" for role in Role]
 _CLASS_TOKENS = np.array([END_TOKEN.item(), *(f"{c} ".encode() for c in _CLASSES[1:])], object)
-_DIGITS = re.compile(r"\d+")
 _MAX_REMEMBERED = 200_000
 
 Spellings = dict[int, str]  # by the `word` column
@@ -36,11 +34,7 @@ def spell_new_words(batch: Batch, known: dict) -> Spellings:
     starts = batch.offsets[words] - batch.bases[owners]
     ends = starts + columns["length"][words] * (columns["role"][words] > 0)
     spans = zip(new, owners.tolist(), starts.tolist(), ends.tolist(), strict=True)
-    return {key: _folded(batch.text_of(owner)[start:end]) for key, owner, start, end in spans}
-
-
-def _folded(surface: str) -> str:
-    return _DIGITS.sub("0", "".join(unicodedata.normalize("NFKC", surface).lower().split()))
+    return {key: fold_word(batch.text_of(owner)[start:end]) for key, owner, start, end in spans}
 
 
 def read_spelled_lessons(get_examples: GetExamples, name: str) -> tuple[list[Lesson], Spellings]:

@@ -14,6 +14,7 @@ from spacy.training import Example
 from tqdm import tqdm
 
 from ..errors import InputError
+from ..pipeline.component import TrainedComponent
 from ..pipeline.settings import require_positive
 from .augmenter import Augmenter
 from .examples import make_example
@@ -29,6 +30,7 @@ def make_corpus(
     max_characters: int = 0,
     augmenters: dict[str, Any] | None = None,
     seed: int = 0,
+    fit_once: bool = False,
 ) -> "Corpus":
     if path is None:
         raise InputError("The config names no corpus. Pass --paths.train and --paths.dev.")
@@ -41,6 +43,7 @@ def make_corpus(
         max_characters=max_characters,
         augmenters=(augmenters or {}).values(),
         seed=seed,
+        fit_once=fit_once,
     )
 
 
@@ -51,6 +54,8 @@ class Corpus:
     copies: how many times each talk is read, each time augmented afresh.
     max_sentences: cut longer untimed talks into parts; 0 keeps them whole.
     max_characters: stop after this much text; 0 reads it all.
+    fit_once: give one talk when every model is fitted. spaCy's training loop would otherwise
+        load the whole corpus into memory for a step that changes nothing.
     """
 
     def __init__(
@@ -63,13 +68,16 @@ class Corpus:
         max_characters: int = 0,
         augmenters: Iterable[Augmenter] = (),
         seed: int = 0,
+        fit_once: bool = False,
     ) -> None:
         self.path, self.evidence, self.copies, self.seed = path, evidence, copies, seed
         self.max_sentences, self.max_characters = max_sentences, max_characters
+        self.fit_once = fit_once
         self.augmenters = sorted(augmenters, key=lambda augmenter: augmenter.stage)
 
     def __call__(self, nlp: Language) -> Iterator[Example]:
-        for talk in self.talks:
+        idle = self.fit_once and _is_fitted(nlp)
+        for talk in [make_talk(next(read_scripts(self.path)))] if idle else self.talks:
             yield make_example(nlp, talk)
 
     @cached_property
@@ -109,3 +117,12 @@ class Corpus:
             key = [self.seed, copy, augmenter.stage, crc32(talk.id.encode())]
             talk = augmenter.apply(talk, np.random.default_rng(key))
         return talk
+
+
+def _is_fitted(nlp: Language) -> bool:
+    components = [component for _, component in nlp.pipeline]
+    ready = [
+        component.has_weights for component in components if isinstance(component, TrainedComponent)
+    ]
+    learning = any(getattr(component, "is_trainable", False) for component in components)
+    return bool(ready) and all(ready) and not learning

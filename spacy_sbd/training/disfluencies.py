@@ -43,7 +43,7 @@ _MODIFYING = (Role.BASIC_FORM, Role.PAST, Role.NEGATIVE)
 class Disfluencies(Augmenter):
     """`rate` is the highest share of phrases that open with a filler."""
 
-    share: float = 0.6
+    share: float = 0.5
     rate: float = 0.25
     stage = 3
 

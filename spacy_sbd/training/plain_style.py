@@ -28,7 +28,7 @@ _VOICED = str.maketrans("たて", "だで")
 class PlainStyle(Augmenter):
     """`lapses` is the share of these talks that stay polite, apart from a few sentence ends."""
 
-    share: float = 0.25
+    share: float = 0.2
     lapses: float = 0.3
     stage = 0
 

@@ -14,7 +14,7 @@ from .talks import AFTER, START, Edit, Talk
 class Reordering(Augmenter):
     """Shuffles the sentences, and takes away some of the conjunctions that open them."""
 
-    share: float = 0.25
+    share: float = 0.5
     stage = 1
 
     def change(self, talk: Talk, rng: np.random.Generator) -> Talk:

@@ -58,7 +58,7 @@ _KANA = "あいうえおかきくけこさしすせそたちつてとなにの�
 class Variants(Augmenter):
     """`errors` is the highest share of characters that a recogniser gets wrong."""
 
-    share: float = 0.7
+    share: float = 0.45
     errors: float = 0.06
     stage = 2
 
