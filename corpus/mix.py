@@ -25,7 +25,7 @@ SHARES = {
     "roleplay": Share(_ALL, 4, 2.0),
     "meetings": Share(_ALL, 4, 2.0),
     "stories": Share(_ALL, 1, 1.0),
-    "model": Share(_ALL, 4, 1.5),
+    "model": Share(_ALL, 3, 1.8),
     "wikipedia": Share(_ALL, 3, 2.0),
     "chat": Share(_ALL, 1, 0.7),
     "group_chat": Share(_ALL, 1, 1.0),

@@ -16,11 +16,11 @@ from typing import Any
 from tqdm import tqdm
 
 from corpus.documents import Document, Sentence, write_atomically, write_documents
-from corpus.sentences import timed_sentence
 from corpus.speech.script import Line
 from corpus.speech.synthesis import add_noise, speak
 from corpus.speech.talks import EXCERPTS, scripts
 from corpus.speech.whisper import transcribe
+from spacy_sbd.conversion.records import sentence_of
 
 # Whisper's size, and the signal-to-noise ratio in decibels if noise is added.
 CONDITIONS = {"low": ("small", None), "high": ("base", 17)}
@@ -49,7 +49,7 @@ def _read(path: Path) -> list[dict[str, Any]]:
 
 def _reference(lines: list[Line], phrases: list[dict[str, Any]]) -> list[Sentence]:
     sentences = groupby(zip(lines, phrases, strict=True), key=lambda pair: pair[0].sentence)
-    return [timed_sentence([phrase for _, phrase in pairs]) for _, pairs in sentences]
+    return [sentence_of([phrase for _, phrase in pairs]) for _, pairs in sentences]
 
 
 def recognise_sets(corpus: Path, use: str, output: Path) -> None:

@@ -7,6 +7,7 @@ from itertools import accumulate, pairwise
 from typing import Any
 
 from corpus.documents import Sentence
+from spacy_sbd.conversion.records import sentence_of
 from spacy_sbd.training.punctuated import sentence_ends
 
 _NOT_LETTER = re.compile(r"[^\w%％]|_")
@@ -49,18 +50,8 @@ def cut_phrases(phrases: Iterable[Phrase], *, inside_quotes: bool = True) -> lis
             if left < end and start < right
         ]
         if bare(text[start:end]):
-            sentences.append(timed_sentence(pieces, spoken[0].speaker))
+            sentences.append(sentence_of(pieces, spoken[0].speaker))
     return sentences
-
-
-def timed_sentence(pieces: list[dict[str, Any]], speaker: str | None = None) -> dict[str, Any]:
-    return {
-        "text": "".join(piece["text"] for piece in pieces),
-        "start": pieces[0]["start"],
-        "end": pieces[-1]["end"],
-        **({"speaker": speaker} if speaker else {}),
-        "pieces": pieces,
-    }
 
 
 def _piece(phrase: Phrase, left: int, right: int) -> dict[str, Any]:

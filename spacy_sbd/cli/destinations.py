@@ -9,6 +9,7 @@ from pathlib import Path
 from ..errors import InputError
 from ..output.files import STDIN, Inputs
 from ..output.formats import Format, format_for, format_named, format_of
+from ..transcript.files import files_in
 
 # A folder of transcripts often holds their recordings too.
 _SUFFIXES = (".txt", ".json", ".jsonl", ".srt", ".vtt", ".tsv", ".csv", ".ctm", ".textgrid", ".eaf")
@@ -72,17 +73,7 @@ def _transcripts_in(folder: Path, target: Path | None) -> list[Path]:
     root, results = folder.resolve(), target and target.resolve()
     inside = results and results != root and results.is_relative_to(root)
     skipped = folder / results.relative_to(root) if results and inside else None
-    found = [
-        file
-        for file in sorted(folder.rglob("*"))
-        if file.suffix.lower() in _SUFFIXES
-        and file.is_file()
-        and not any(part.startswith(".") for part in file.relative_to(folder).parts)
-        and not (skipped and skipped in file.parents)
-    ]
-    if not found:
-        raise InputError(f"{folder}: has no file that ends in {', '.join(_SUFFIXES)}.")
-    return found
+    return files_in(folder, _SUFFIXES, skipped)
 
 
 def _distinct_stems(names: dict[str, Path]) -> list[Path]:

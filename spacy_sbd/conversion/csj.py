@@ -8,6 +8,7 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from ..errors import InputError
+from ..transcript.markup import parse_xml
 from .records import Record, sentence_of
 
 _ROOT = re.compile(r"<(?:!DOCTYPE\s+)?Talk[\s>/\[]")
@@ -36,7 +37,7 @@ def is_csj(text: str) -> bool:
 
 def read_csj(text: str, name: str) -> list[Record]:
     """A record per channel, since a pause is the silence of one speaker."""
-    talk = _parse(text)
+    talk = parse_xml(text)
     name = talk.get("TalkID") or name
     channels: dict[str, list[_Word]] = {}
     for ipu in talk.iter("IPU"):
@@ -51,18 +52,6 @@ def read_csj(text: str, name: str) -> list[Record]:
         own = name if len(spoken) == 1 else f"{name}-{side}"
         records.append({"id": own, "timing": "words", "sentences": list(_sentences(words))})
     return records
-
-
-def _parse(text: str) -> Element:
-    from defusedxml import DefusedXmlException
-    from defusedxml.ElementTree import ParseError, fromstring
-
-    try:
-        return fromstring(text.lstrip())
-    except ParseError as error:
-        raise InputError(f"broken XML ({error}). Copy the file again from the corpus.") from error
-    except DefusedXmlException as error:
-        raise InputError("XML that declares entities is refused. Remove them.") from error
 
 
 def _words(ipu: Element) -> Iterator[_Word]:

@@ -9,7 +9,7 @@ from tqdm import tqdm
 
 from ..errors import InputError
 from ..training.scripts import Script, read_scripts, script_from_record
-from ..transcript.files import decode, read_file
+from ..transcript.files import decode, files_in, read_file
 from ..transcript.formats import TEXT_FORMATS
 from ..transcript.offline import has_split_characters
 from ..transcript.reading import read_bytes
@@ -31,15 +31,7 @@ def find_files(paths: Sequence[Path]) -> list[Path]:
         if not path.is_dir():
             files.append(path)
             continue
-        found = [
-            file
-            for file in sorted(path.rglob("*"))
-            if file.suffix.lower() in _SUFFIXES
-            and file.is_file()
-            and not any(part.startswith(".") for part in file.relative_to(path).parts)
-        ]
-        if not found:
-            raise InputError(f"{path}: the folder has no {', '.join(sorted(_SUFFIXES))} file.")
+        found = files_in(path, _SUFFIXES)
         files += [file for file in found if _is_csj_file(file)] or found
     return list(dict.fromkeys(files))
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain
+from math import ceil
 from pathlib import Path
 from typing import Any
 from zlib import crc32
@@ -20,6 +21,8 @@ from .augmenter import Augmenter
 from .examples import make_example
 from .scripts import Script, read_scripts
 from .talks import START, Talk, make_talk
+
+_EXCERPTED_EVERY, _EXCERPT_SENTENCES = 20, 5
 
 
 def make_corpus(
@@ -52,7 +55,8 @@ class Corpus:
 
     evidence: pass on the corpus's own times and speakers.
     copies: how many times each talk is read, each time augmented afresh.
-    max_sentences: cut longer untimed talks into parts; 0 keeps them whole.
+    max_sentences: cut longer untimed talks into parts, and a few parts into short excerpts;
+        0 keeps them whole.
     max_characters: stop after this much text; 0 reads it all.
     fit_once: give one talk when every model is fitted. spaCy's training loop would otherwise
         load the whole corpus into memory for a step that changes nothing.
@@ -102,14 +106,13 @@ class Corpus:
         return talks
 
     def _parts(self, script: Script) -> Iterator[Script]:
-        count = len(script.sentences)
-        if not 0 < self.max_sentences < count or script.transcript or script.clauses:
+        if not self.max_sentences or script.transcript or script.clauses:
             yield script
             return
-        size = -(-count // -(-count // self.max_sentences))
-        for start in range(0, count, size):
-            sentences = script.sentences[start : start + size]
-            yield replace(script, id=f"{script.id}/{start}", sentences=sentences)
+        for part in _cut(script, self.max_sentences):
+            # Or else the only talks seen with little history would be those that open in greetings.
+            excerpted = crc32(part.id.encode()) % _EXCERPTED_EVERY == 0
+            yield from _cut(part, _EXCERPT_SENTENCES) if excerpted else [part]
 
     def _augmented(self, talk: Talk, copy: int) -> Talk:
         for augmenter in self.augmenters:
@@ -117,6 +120,15 @@ class Corpus:
             key = [self.seed, copy, augmenter.stage, crc32(talk.id.encode())]
             talk = augmenter.apply(talk, np.random.default_rng(key))
         return talk
+
+
+def _cut(script: Script, most: int) -> Iterator[Script]:
+    count = len(script.sentences)
+    parts = ceil(count / most)
+    for number in range(parts):
+        sentences = script.sentences[number * count // parts : (number + 1) * count // parts]
+        name = f"{script.id}/{number}" if parts > 1 else script.id
+        yield replace(script, id=name, sentences=sentences)
 
 
 def _is_fitted(nlp: Language) -> bool:

@@ -13,7 +13,7 @@ from spacy.vocab import Vocab
 from ..errors import InputError
 from ..japanese.clauses import LEVEL_NAMES
 from ..pipeline import extensions as names
-from ..transcript.files import read_file, read_text
+from ..transcript.files import files_in, read_file, read_text
 from ..transcript.times import pauses_between
 from ..transcript.transcript import Break, Timing, Transcript
 from .punctuated import split_documents, split_sentences
@@ -37,10 +37,7 @@ def read_scripts(path: str | Path) -> Iterator[Script]:
     """The talks of a .spacy, .jsonl or text file, or of all such files in a folder."""
     path = Path(path)
     if path.is_dir():
-        files = sorted(file for file in path.rglob("*") if file.suffix.lower() in _SUFFIXES)
-        if not files:
-            raise InputError(f"{path}: the folder has no {', '.join(_SUFFIXES)} file.")
-        for file in files:
+        for file in files_in(path, _SUFFIXES):
             yield from read_scripts(file)
     elif path.suffix.lower() == ".spacy":
         yield from _read_docbin(path)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from ..errors import InputError
 from .characters import has_japanese
+from .markup import parse_xml
 from .pieces import Piece, Words, join
 from .transcript import Transcript
 from .turns import in_time_order, utterances
@@ -78,23 +79,17 @@ def is_elan(text: str) -> bool:
 
 
 def read_elan(text: str) -> Transcript:
-    from defusedxml import DefusedXmlException
-    from defusedxml.ElementTree import ParseError, fromstring
-
-    try:
-        root = fromstring(text.lstrip(), forbid_dtd=True)
-    except ParseError as error:
-        raise InputError(f"broken XML ({error}). Save the file again from ELAN.") from error
-    except DefusedXmlException as error:
-        raise InputError("XML with a DOCTYPE or entities is refused. Remove them.") from error
+    root = parse_xml(text)
     if root.tag != "ANNOTATION_DOCUMENT":
         raise InputError(f"XML of <{root.tag:.40}> is not an ELAN file. Give an .eaf file.")
     slots = {
-        slot.attrib["TIME_SLOT_ID"]: float(slot.get("TIME_VALUE")) / 1000
+        slot.attrib["TIME_SLOT_ID"]: float(slot.attrib["TIME_VALUE"]) / 1000
         for slot in root.iterfind("TIME_ORDER/TIME_SLOT[@TIME_VALUE]")
     }
     spans = {
-        note.get("ANNOTATION_ID"): [slots.get(note.get(f"TIME_SLOT_REF{n}")) for n in (1, 2)]
+        note.get("ANNOTATION_ID", ""): [
+            slots.get(note.get(f"TIME_SLOT_REF{n}", "")) for n in (1, 2)
+        ]
         for note in root.iterfind("TIER/ANNOTATION/ALIGNABLE_ANNOTATION")
     }
     families: dict[str | None, list[_Tier]] = {}

@@ -1,5 +1,6 @@
 """Files and bytes to text, within the size limit."""
 
+from collections.abc import Collection
 from math import inf
 from os import PathLike
 from pathlib import Path
@@ -20,6 +21,21 @@ def read_file(path: str | PathLike[str]) -> bytes:
         raise InputError(f"{path}: cannot be read: {error.strerror}. Check the path.") from error
     check_size(len(data), str(path))
     return data
+
+
+def files_in(folder: Path, suffixes: Collection[str], skipped: Path | None = None) -> list[Path]:
+    """Those with one of the suffixes, at any depth, but not hidden or in the `skipped` folder."""
+    found = [
+        file
+        for file in sorted(folder.rglob("*"))
+        if file.suffix.lower() in suffixes
+        and file.is_file()
+        and not any(part.startswith(".") for part in file.relative_to(folder).parts)
+        and skipped not in file.parents
+    ]
+    if not found:
+        raise InputError(f"{folder}: the folder has no {', '.join(sorted(suffixes))} file.")
+    return found
 
 
 def check_size(size: int, source: str) -> None:
