@@ -7,15 +7,23 @@ from itertools import pairwise
 from spacy.tokens import Doc, Token
 
 from ..japanese import fillers
+from ..japanese.analysis import analyse
 from ..japanese.roles import CLOSINGS, COMMAS, OPENINGS, STOPS
 from ..models.cues import MIN_SILENCE
-from ..pipeline.extensions import PAUSE, value_at
+from ..pipeline.extensions import BREAK, PAUSE, SPEAKER, value_at
 from .sentence import Tokens
 
 _OPENING = re.compile("(?=[えまん]|あ[のー〜～]|その|う[ー〜～])")
 _TRAIL = re.compile(f"[{COMMAS}…‥ー〜～ ]*")
 _MARKS = re.compile(r"\W*")
 _MOST_TOKENS = 4
+# Sudachi cuts a drawn-out word, such as すげえー or どうー, where its end is spelt like a filler.
+_DRAWN_OUT = re.compile(
+    "(?:(?<=[かがさざただなはばぱまやゃらわ])あ|(?<=[けげせぜてでねへべぺめれ])え|(?<=いい)え"
+    "|(?<=[ぁ-ゖ])[うん])[ー〜～]+"
+)
+_CONTEXT = 6
+_TAG = re.compile("(?<=[とー])(?:です)?ね[ーぇ]*")  # えーとですね
 
 
 class FillerRemover:
@@ -41,6 +49,9 @@ class FillerRemover:
             if meant := fillers.MEANT.match(self._text, start, closing):
                 taken = meant.end()
             elif found := self._filler_end(start, closing):
+                if start != end and self._ends_a_word(start, found):
+                    continue
+                found = self._with_tag(start, found, closing)
                 if start != end:
                     if first >= 0:
                         yield first, end
@@ -67,6 +78,32 @@ class FillerRemover:
             return end
         self._added.pop(end - 1, None)  # a predicted comma would make a filler of it
         return None
+
+    def _ends_a_word(self, start: int, end: int) -> bool:
+        """Whether the sound, said shortly, is the end of the word before it."""
+        doc, text = self._doc, self._text
+        if not _DRAWN_OUT.fullmatch(text, start, end):
+            return False
+        previous = doc[self._token_at[start] - 1]
+        is_ending = previous.tag_.startswith(("助詞", "助動詞")) and previous.text != "へ"
+        if is_ending and text[start] in "あえ":  # ましてえー, ですがあー: whole without it
+            return False
+        if (
+            value_at(doc, BREAK, start)
+            or (value_at(doc, PAUSE, start) or 0) >= MIN_SILENCE
+            or value_at(doc, SPEAKER, start) != value_at(doc, SPEAKER, previous.idx)
+        ):
+            return False
+        before = text[max(start - _CONTEXT, 0) : start]
+        edges = analyse(before + text[start] + "、").lengths().cumsum()
+        return len(before) not in edges
+
+    def _with_tag(self, start: int, end: int, closing: int) -> int:
+        """The end of a ね or ですね that would be left leaning on nothing."""
+        tag = _TAG.match(self._text, end, closing)
+        if not tag or self._text[start:end].rstrip("ー") in ("え", "あ"):
+            return end
+        return tag.end() if tag.end() == closing or tag.end() in self._token_at else end
 
     def _modifies(self, following: Token) -> bool:
         """Whether あの or その is needed by the word after it."""

@@ -56,6 +56,8 @@ class Tokens(NamedTuple):
 
 def sentences(doc: Doc) -> list[Sentence]:
     """The sentences of a Doc that a pipeline has split, without white space at their ends."""
+    if not isinstance(doc, Doc):
+        raise InputError(f"sentences takes a Doc, not {type(doc).__name__}. For text, call split.")
     if len(doc) > 1 and not doc.has_annotation("SENT_START"):
         raise InputError("The Doc has not been split. Run the pipeline on it first: nlp(doc).")
     return read_sentences(doc, Tokens.of(doc), Wording(doc.text))[0]

@@ -120,6 +120,14 @@ def test_punctuation_keeps_the_marks_that_are_there():
         ("それがですね、えー。", "それがですね。"),
         ("言語はPython、えー、Javaです。", "言語はPython、Javaです。"),
         ("言語はPythonえーJavaです。", "言語はPython Javaです。"),
+        ("それはすげえーな。", "それはすげえーな。"),
+        ("いいえー、違います。", "いいえー、違います。"),
+        ("どうーでしょう。", "どうーでしょう。"),
+        ("たくさんーあります。", "たくさんーあります。"),
+        ("いい\nえー次です。", "いい次です。"),
+        ("駅に着きましてえーバスに乗りました。", "駅に着きましてバスに乗りました。"),
+        ("えーとですね、明日は休みです。", "明日は休みです。"),
+        ("えーとねこが好きです。", "ねこが好きです。"),
         ("えー", ""),
     ],
 )
@@ -136,6 +144,11 @@ def test_a_demonstrative_before_a_pause_is_a_filler():
     assert texts(words(0), drop_fillers=True) == ["あの店です"]
     (sentence,) = split(words(0.6), drop_fillers=True)
     assert (sentence.text, sentence.start) == ("店です", 0.9)
+
+
+def test_sentences_names_what_it_takes():
+    with pytest.raises(spacy_sbd.InputError, match="takes a Doc, not str"):
+        spacy_sbd.sentences("晴れです")
 
 
 def test_overlapping_speakers_go_by_their_starts():
