@@ -1,6 +1,7 @@
 """The limits on a subtitle cue."""
 
 from dataclasses import dataclass
+from numbers import Integral, Real
 
 from ..errors import InputError
 
@@ -13,6 +14,8 @@ class Caps:
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
-            least = 0.1 if name == "max_seconds" else 1
-            if not value >= least:
-                raise InputError(f"{name} is {value}; it must be {least} or more.")
+            least, kind, noun = (
+                (0.1, Real, "number") if name == "max_seconds" else (1, Integral, "whole number")
+            )
+            if not (isinstance(value, kind) and float(value) >= least):
+                raise InputError(f"{name} is {value!r}; it must be a {noun}, {least} or more.")

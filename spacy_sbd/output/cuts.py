@@ -1,5 +1,6 @@
 """Where a sentence may be cut to fit a subtitle, and what each place costs."""
 
+import re
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -42,6 +43,8 @@ _NO_LINE_START = to_codes(
     STOPS + COMMAS + CLOSINGS + "ー〜～…‥・.々ゃゅょっぁぃぅぇぉャュョッァィゥェォ\u3099\u309a"
 )
 _NO_LINE_END = to_codes(OPENINGS)
+_DIGIT = r"[\d〇一二三四五六七八九十]"
+_DECIMAL_POINT = re.compile(f"{_DIGIT}[・.．](?={_DIGIT})")
 _HELPING_TAGS = np.array(
     [get_string_id(tag) for tag in ("動詞-非自立可能", "形容詞-非自立可能", "形状詞-助動詞語幹")],
     np.uint64,
@@ -69,6 +72,11 @@ def find_cuts(talk: Talk, max_chars: int) -> Cuts:
     # Where a filler has gone, two gaps have become one: the later is about the word that follows.
     places = talk.wording.place(offsets)
     kinds[places], costs[places] = word_kinds, word_costs
+    # A comma that `punctuate` wrote is not among the Doc's marks.
+    commas = np.isin(codes[places - 1], to_codes(COMMAS)) & (word_kinds == Cut.PHRASE)
+    kinds[places[commas]], costs[places[commas]] = Cut.CLAUSE, _AFTER_COMMA
+    decimals = [point.end() for point in _DECIMAL_POINT.finditer(talk.wording.text)]
+    kinds[decimals], costs[decimals] = Cut.CHARACTER, _KIND_COSTS[Cut.CHARACTER]
     parted = np.append(np.isin(codes, _NO_LINE_START), False)
     parted[1:] |= np.isin(codes, _NO_LINE_END)
     kinds[parted], costs[parted] = Cut.MARK, _KIND_COSTS[Cut.MARK]

@@ -107,3 +107,21 @@ def test_cues_keep_every_cap_and_every_character(segments, chars, lines, seconds
     assert all(first.end <= second.start for first, second in pairwise(cues))
     shown = "".join("".join(cue.text for cue in cues).split())
     assert sorted(shown) == sorted("".join(render(speech, **options).split()))
+
+
+def test_a_decimal_stays_on_one_line():
+    cues = cues_of(("ばらつきはえー〇・四パーセントまで小さくなりました", 0, 4), threshold=1)
+    assert any("〇・四" in line for cue in cues for line in cue.lines)
+
+
+def test_a_written_comma_counts_as_a_given_one():
+    text = "しかし私たちの新しい計画は町の人の生活を大きく変えました"
+    options = {"threshold": 1, "max_lines": 1, "max_chars": 8, "punctuate": True}
+    cuts = [cue.cut for cue in cues_of((text, 0, 5), **options) if cue.text.endswith("、")]
+    assert set(cuts) == {"clause"}
+
+
+@pytest.mark.parametrize("cap", [{"max_chars": 2.5}, {"max_lines": "2"}, {"max_seconds": None}])
+def test_a_cap_of_the_wrong_type_is_named(cap):
+    with pytest.raises(InputError, match=next(iter(cap))):
+        cues_of(("はい", 0, 1), **cap)
