@@ -20,7 +20,7 @@ from ..pipeline.evidence import REGISTER_SPAN
 from ..pipeline.informant import Informant
 from ..pipeline.marks import MAX_QUOTATION
 from ..pipeline.svm import SvmDetector
-from ..transcript.objects import from_words
+from ..transcript.objects import from_segments, from_words, is_segment
 from ..transcript.text import TextCleaner
 from ..transcript.transcript import Break, Transcript
 from .backlog import Backlog
@@ -75,12 +75,7 @@ class Stream:
             self._last_word = []
             backlog.add_pieces(self._cleaner.feed(speech))
         elif isinstance(speech, Transcript):
-            self._last_word = []
-            backlog.add_pieces(self._cleaner.flush())
-            seam = backlog.text[-1:] + speech.text[:1]
-            if len(seam) == 2 and seam.isascii() and seam[1].isalnum():
-                backlog.text += " "
-            backlog.add_transcript(speech, breaks=Break.SEGMENT.value)
+            self._add_segments(speech)
         else:
             self._add_words(speech)
         if backlog.end - self._seen <= len(backlog.text) * _NEW_SHARE:
@@ -100,12 +95,23 @@ class Stream:
         self._reset()
         return found
 
+    def _add_segments(self, segments: Transcript) -> None:
+        backlog, self._last_word = self._backlog, []
+        backlog.add_pieces(self._cleaner.flush())
+        seam = backlog.text[-1:] + segments.text[:1]
+        if len(seam) == 2 and seam.isascii() and seam[1].isalnum():
+            backlog.text += " "
+        backlog.add_transcript(segments, breaks=Break.SEGMENT.value)
+
     def _add_words(self, speech: Any) -> None:
         if isinstance(speech, Mapping | bytes) or not isinstance(speech, Iterable):
             raise InputError(
                 f"feed takes text, a list of words or a Transcript, not {type(speech).__name__}."
             )
         words = list(speech)
+        if words and is_segment(words[0]):
+            self._add_segments(from_segments(words))
+            return
         # The word before decides whether a space is needed, and takes a mark that closes it.
         joined = from_words([*self._last_word, *words])
         skip = len(from_words(self._last_word).text) if self._last_word else 0

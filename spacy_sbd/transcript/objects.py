@@ -12,7 +12,7 @@ from .transcript import Transcript
 from .whisper import are_words, is_whisperx, read_whisper, read_whisperx
 from .words import words_of
 
-__all__ = ["as_transcript", "from_segments", "from_text", "from_words"]
+__all__ = ["as_transcript", "from_segments", "from_text", "from_words", "is_segment"]
 
 _TUPLE_FIELDS = ("text", "start", "end", "speaker")
 _FIELDS = (*_TUPLE_FIELDS, "word", "words", "probability", "score", "seek")
@@ -73,6 +73,12 @@ def as_transcript(given: Any) -> Transcript:
         return from_words(rows) if _hold_words(rows) else from_segments(rows)
 
 
+def is_segment(item: Any) -> bool:
+    """Whether it has a field that only a recogniser's segment has."""
+    names = ("words", "seek")
+    return any(name in item if isinstance(item, Mapping) else hasattr(item, name) for name in names)
+
+
 def _from_result(result: Mapping[str, Any]) -> Transcript:
     return read_whisperx([result]) if is_whisperx(result) else read_whisper([result])
 
@@ -80,7 +86,7 @@ def _from_result(result: Mapping[str, Any]) -> Transcript:
 def _hold_words(rows: list[Mapping[str, Any]]) -> bool:
     if not rows or "word" in rows[0]:
         return True
-    if "words" in rows[0] or "seek" in rows[0]:
+    if is_segment(rows[0]):
         return False
     texts = [row["text"] for row in rows]
     return are_words(texts) or sum(map(len, texts)) <= 4 * len(texts)

@@ -61,7 +61,7 @@ def test_a_sentence_that_never_ends_is_cut_as_in_batch():
 
 def test_delay_and_backlog_are_bounded():
     stream, fed, sizes = Stream(), 0, []
-    for word in ("今日は 会議 が あり まし た 。 " * 120).split():
+    for word in ("今日は 会議 が あり まし た 。 " * 200).split():
         fed += len(word)
         for sentence in stream.feed(word):
             assert fed - sentence.end_char <= 3 * stream_module.WORDS_AHEAD
@@ -103,3 +103,11 @@ def test_what_cannot_stream_says_so():
     nlp.replace_pipe("sbd_svm", "sbd_slm")
     with pytest.raises(InputError, match="cannot stream"):
         Stream(nlp=nlp)
+
+
+def test_fed_segments_keep_the_times_of_their_words():
+    words = [{"word": "晴れ", "start": 1.0, "end": 1.3}, {"word": "です", "start": 1.3, "end": 1.6}]
+    segments = [{"text": "晴れです", "start": 0.0, "end": 5.0, "words": words}]
+    stream = Stream()
+    (sentence,) = stream.feed(segments) + stream.flush()
+    assert (sentence.start, sentence.end) == (1.0, 1.6)
