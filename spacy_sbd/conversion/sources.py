@@ -65,7 +65,13 @@ def read_records(path: Path) -> list[Record]:
     if _is_corpus(text):
         lines = filter(str.strip, text.split("\n"))
         checked = zip(read_scripts(path), lines, strict=True)
-        return [{"id": script.id, **json.loads(line)} for script, line in checked]
+        records = [{"id": script.id, **json.loads(line)} for script, line in checked]
+        try:
+            json.dumps(records, ensure_ascii=False).encode()
+        except UnicodeEncodeError as error:
+            half = error.object[error.start]
+            raise InputError(f"{path}: has half of a character, {half!a}. Remove it.") from None
+        return records
     csj, treebank = is_csj(text), path.suffix.lower() == ".conllu" or is_conllu(text)
     transcripts = [] if csj or treebank else read_bytes(data, source=str(path))
     try:

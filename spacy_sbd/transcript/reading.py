@@ -88,6 +88,8 @@ def _text_format(text: str, suffix: str) -> str | None:
             f"a file that starts with {unsupported[0].strip()!r} is not a supported transcript. "
             "Export it as SRT, WebVTT or plain text."
         )
+    if suffix == ".conllu":
+        raise InputError("CoNLL-U has its sentences already. Give it to evaluate or convert.")
     if suffix in (".json", ".jsonl"):
         return None
     return next((name for name, kind in TEXT_FORMATS.items() if suffix in kind.suffixes), "text")

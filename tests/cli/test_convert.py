@@ -49,3 +49,10 @@ def test_bad_input_writes_nothing(tmp_path, arguments, message):
     with pytest.raises(InputError, match=message):
         run(arguments)
     assert not list(tmp_path.glob("out.*"))
+
+
+def test_half_of_a_character_is_named(tmp_path):
+    (tmp_path / "half.jsonl").write_text('{"sentences": ["a\\ud800", "b"]}', encoding="utf-8")
+    with pytest.raises(InputError, match=r"half\.jsonl: has half of a character"):
+        run("half.jsonl -o out.jsonl")
+    assert not (tmp_path / "out.jsonl").exists()

@@ -132,3 +132,10 @@ def test_parsers_are_imported_only_when_needed():
     heavy = {"spacy", "srt", "webvtt", "praatio", "defusedxml"}
     code = f"import sys, spacy_sbd.transcript.reading; print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_conllu_is_not_taken_for_speech(tmp_path):
+    path = tmp_path / "talk.conllu"
+    path.write_text("1\tはい\tはい\tINTJ\t_\t_\t0\troot\t_\t_\n\n", encoding="utf-8")
+    with pytest.raises(InputError, match="CoNLL-U has its sentences"):
+        read(path)
