@@ -38,6 +38,8 @@ def load(path: str | Path | None = None) -> Language:
 def add_to(nlp: Language) -> Language:
     """Add the bundled components to a Japanese pipeline, ahead of its parser, and let it take
     text of any length."""
+    if not isinstance(nlp, Language):
+        raise InputError(f"add_to takes a pipeline, not {nlp!r}: add_to(spacy.load(NAME)).")
     if nlp.lang != "ja":
         raise InputError(f"spacy_sbd needs a Japanese pipeline, and this one is {nlp.lang!r}.")
     if type(nlp.tokenizer) is JapaneseTokenizer:

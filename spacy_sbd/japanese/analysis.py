@@ -64,7 +64,9 @@ class Analyser:
         start, rows = 0, self._rows(text[:_WINDOW])
         edges = self._edges(rows, 0)
         while edges[-1] < len(text):
-            seam = max(1, np.searchsorted(edges, edges[-1] - _MARGIN, "right") - 1)
+            seam = np.searchsorted(edges, edges[-1] - _MARGIN, "right") - 1
+            if edges[seam] - edges[0] < _WINDOW // 2:  # one endless word, which has to be cut
+                seam = len(rows)
             restart = max(0, np.searchsorted(edges, edges[seam] - _MARGIN, "right") - 1)
             start = int(edges[restart])
             ahead = self._rows(text[start : start + _WINDOW])

@@ -70,6 +70,7 @@ class Trait(IntFlag):
     CASUAL = auto()
     ASKING = auto()
     LATIN = auto()
+    WIDE = auto()  # a mark outside ASCII
 
 
 STOPS = "。｡．？?！!‼⁉"
@@ -173,6 +174,7 @@ def _mark_traits(surface: str) -> int:
         (Trait.COMMA, any(char in COMMAS for char in surface)),
         (Trait.OPENING, any(char in OPENINGS for char in surface)),
         (Trait.CLOSING, any(char in CLOSINGS for char in surface)),
+        (Trait.WIDE, not surface.isascii()),
         (Trait.LEADING, surface[0] in _LEADING),
         (Trait.LINE, "\n" in surface or "\r" in surface),
         (Trait.SPACE, " " in surface or "\u3000" in surface or "\t" in surface),

@@ -23,6 +23,7 @@ from .templates import CONTEXT
 _TEXT_BITS, _CONTEXT_BITS = 22, 16
 _SLOTS = 1 << STATES.bit_length()
 _CONTEXT_ROWS = 600_000
+_FEWEST_TO_ADAPT = 30
 _CONTEXT_COST = 0.005
 # Below this text margin a gap has no chance, unless there is a cue.
 _HOPELESS = -1.0
@@ -61,16 +62,24 @@ class LinearChunker:
         text = self.text
         gaps = [_candidate_gaps(self.candidates, sample.words) for sample in samples]
         words = [sample.words for sample in samples]
+        labels = gather(samples, gaps, "labels") > 0
+        if labels.sum() < _FEWEST_TO_ADAPT or labels.all():
+            raise InputError(
+                f"Adapting needs {_FEWEST_TO_ADAPT} or more sentence boundaries, and a few hundred "
+                f"are better. This corpus has {labels.sum()}."
+            )
         fit = fit_svm(
             feature_rows(text.templates, text.bits, words, gaps),
-            gather(samples, gaps, "labels") > 0,
+            labels,
             gather(samples, gaps, "weights"),
             bits=text.bits,
             cost=cost,
             offsets=np.concatenate(list(map(text.margins, words, gaps))),
         )
         if fit.offset_weight <= 0:
-            raise InputError("These sentences are too few, or too unlike speech, to adapt to.")
+            raise InputError(
+                "These boundaries are too unlike sentence ends to adapt to; train afresh."
+            )
         weights = text.real_weights() + fit.weights / fit.offset_weight
         bias = text.bias + fit.bias / fit.offset_weight
         return replace(self, text=WeightTable.rounded(text.templates, weights, bias))

@@ -102,7 +102,7 @@ CONTEXT = Templates(
             """
             margin+1, role-1, register+1, density+1, density+1 margin+1, density+1 role-1
             filtered+1, clause+1, pause+1, relative+1, pause+1 role-1, pause+1 margin+1
-            cues+1, cues+1 role-1, cues+1 margin+1, cue_segment+1 margin+1
+            cues+1, cues+1 role-1, cues+1 margin+1, cue_segment+1 margin+1, cue_silence+1 pause+1
             """
         ),
         *(f"{column}+1" for column in CUE_COLUMNS),

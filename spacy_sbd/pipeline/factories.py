@@ -40,7 +40,7 @@ def make_clauses(nlp: Language, name: str, weights: str | None, scorer: Callable
     requires=["token._.sbd_clause"],
     default_config={
         "weights": "bundled",
-        "threshold": 0.4,
+        "threshold": 0.37,
         "strong_clauses": False,
         "overwrite": False,
         "scorer": {"@scorers": "spacy_sbd.boundary_scorer.v1"},

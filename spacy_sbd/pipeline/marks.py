@@ -27,6 +27,7 @@ def fixed_by_marks(batch: Batch) -> np.ndarray:
     fixed = np.zeros(len(batch.words), np.int8)
     if len(batch.mark_offsets):
         _obey_stops(batch, fixed)
+        _protect_addresses(batch, fixed)
         _protect_quotations(batch, fixed)
     fixed[batch.firsts] = FORCED
     return fixed
@@ -65,6 +66,14 @@ def _cuts_a_word(batch: Batch, gap: int) -> bool:
     return (
         place not in ends and word.reading != word.surface.lower() and not word.tag.endswith("数詞")
     )
+
+
+def _protect_addresses(batch: Batch, fixed: np.ndarray) -> None:
+    """Unspaced ASCII marks between Latin words, as in a URL, end nothing."""
+    gaps = batch.marks.nonzero()[0]
+    traits = batch.words.columns["traits"]
+    latin = traits[gaps - 1] & traits[gaps] & Trait.LATIN.value > 0
+    fixed[gaps[latin & (batch.marks[gaps] & (Trait.WIDE | Trait.BLANK).value == 0)]] = FORBIDDEN
 
 
 def _protect_quotations(batch: Batch, fixed: np.ndarray) -> None:

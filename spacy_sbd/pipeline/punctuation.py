@@ -26,6 +26,10 @@ _COMMA, _PERIOD, _QUESTION = (MARKS.index(mark) for mark in "、。？")
 _ASKING_SPAN = 12
 # Margins from which a mark is written, chosen for F on the dev split.
 _COMMA_MARGIN, _QUESTION_MARGIN = -0.2, -0.1
+# A comma may join these in a gap.
+_UNOBTRUSIVE = (
+    Trait.SILENT | Trait.BLANK | Trait.SPACE | Trait.LINE | Trait.OPENING | Trait.LEADING
+).value | Trait.WIDE.value
 
 
 @dataclass
@@ -86,6 +90,8 @@ class Punctuator(TrainedComponent[PunctuationModel]):
         starts[batch.ends] = True
         ends = (starts[1:] & (words.columns["role"][:-1] > 0)).nonzero()[0] + 1
         marks = self.trained.commas.predict(words, _COMMA_MARGIN) * _COMMA
+        latin = words.columns["traits"] & Trait.LATIN.value > 0
+        marks[1:][latin[1:] & latin[:-1]] = 0  # the heads know no English
         marks[(batch.tokens < 0) | (batch.marks & ~np.uint32(_UNOBTRUSIVE) > 0)] = 0
         asked = self.trained.questions.margins(words, ends)[:, 0] > _QUESTION_MARGIN
         marks[ends] = np.where(asked, _QUESTION, _PERIOD)
@@ -95,12 +101,6 @@ class Punctuator(TrainedComponent[PunctuationModel]):
         solid = batch.token_offsets[~np.concatenate([doc.to_array("IS_SPACE") > 0 for doc in docs])]
         before = solid[solid.searchsorted(batch.cuts[gaps]) - 1]
         batch.write(PUNCTUATION, before, [MARKS[mark] for mark in marks[gaps].tolist()])
-
-
-# A comma may join these in a gap.
-_UNOBTRUSIVE = (
-    Trait.SILENT | Trait.BLANK | Trait.SPACE | Trait.LINE | Trait.OPENING | Trait.LEADING
-).value
 
 
 def _add_asking(words: Words, starts: np.ndarray) -> None:

@@ -13,6 +13,7 @@ from .documents import word_table
 
 # Tells the end of one word from the start of the next on a scale that counts morae.
 _NUDGE = 1e-5
+_CLOSES = (Trait.STOP | Trait.COMMA | Trait.CLOSING).value
 
 
 def normalize_pauses(seconds: np.ndarray) -> np.ndarray:
@@ -38,6 +39,21 @@ class Timing:
         # A mark goes with the word before it, unless it opens something.
         self._trailing = ~self._spoken & (traits & Trait.LEADING.value == 0)
         self._trailing &= self._tokens[:-1] > 0
+        self._wordless_turns = self._find_wordless_turns(traits)
+        self._trailing[self._wordless_turns[0]] = False
+
+    def _find_wordless_turns(self, traits: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The tokens of a speaker's piece that has only symbols, such as …, and their pieces."""
+        speakers, edges = self.pieces["speakers"], self.pieces["offsets"]
+        silent = np.flatnonzero(self._pieces[1:] == self._pieces[:-1])
+        turns = [i for i in silent if speakers and speakers[i] != speakers[i - 1]]
+        if not turns or not self.pieces["exact_speakers"]:
+            return np.zeros(0, int), np.zeros(0, int)
+        first_traits = traits[self.offsets.searchsorted(edges[turns], "right") - 1]
+        own_turns = np.array(turns)[first_traits & _CLOSES == 0]
+        owners = edges.searchsorted(self.offsets, "right") - 1
+        tokens = np.isin(owners, own_turns).nonzero()[0]
+        return tokens, owners[tokens]
 
     def times(self) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray] | None:
         """Starts, ends, and whether each is interpolated by reading length."""
@@ -52,6 +68,9 @@ class Timing:
         wanted = np.stack([starts_at, ends_at])
         found = np.interp(wanted, places, times).round(3)
         estimated = places.take(places.searchsorted(wanted), mode="clip") != wanted
+        tokens, pieces = self._wordless_turns
+        own = np.array([self.pieces["starts"][pieces], self.pieces["ends"][pieces]])
+        found[:, tokens] = np.where(np.isnan(own), found[:, tokens], own)
         return found[0], np.maximum(found[0], found[1]), estimated[0], estimated[1]
 
     def pauses(self) -> np.ndarray:

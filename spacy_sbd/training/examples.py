@@ -22,7 +22,7 @@ def make_example(nlp: Language, talk: Talk) -> Example:
     clauses = labels[1:, CLAUSE].nonzero()[0] + 1
     levels = [LEVEL_NAMES[level] for level in labels[clauses, CLAUSE].tolist()]
     names.write_values(reference, names.CLAUSE, offsets[clauses].tolist(), levels)
-    following = talk.labels[np.append(offsets[1:], len(talk.text)), MARK]
+    following = talk.labels[np.append(offsets, len(talk.text))[1:], MARK]
     marks = [MARKS[mark] for mark in following[following > 0].tolist()]
     names.write_values(reference, names.PUNCTUATION, offsets[following > 0].tolist(), marks)
     reference._.set(names.TALK_ID, talk.id)

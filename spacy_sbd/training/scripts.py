@@ -1,5 +1,6 @@
 """Reads a corpus as it is written: sentences with their marks, and any times and labels."""
 
+import io
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ from ..transcript.times import pauses_between
 from ..transcript.transcript import Break, Timing, Transcript
 from .punctuated import split_documents, split_sentences
 
+_SHAPE_ERRORS = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
 _SUFFIXES = (".spacy", ".jsonl", ".txt")
 
 
@@ -53,11 +55,11 @@ def read_scripts(path: str | Path) -> Iterator[Script]:
 
 
 def _read_jsonl(text: str, path: Path) -> Iterator[Script]:
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(io.StringIO(text, newline=None), 1):
         try:
             if line.strip():
                 yield script_from_record(json.loads(line), f"{path.stem}/{number}")
-        except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+        except _SHAPE_ERRORS as error:
             cause = f"it has no {error}" if isinstance(error, KeyError) else error
             raise InputError(
                 f'{path}, line {number}: expected {{"id", "sentences": [...]}} on each line: '

@@ -1,7 +1,8 @@
 """Gives an untimed talk the pauses, segment edges, spaces and line breaks of real transcripts.
 
 No large open corpus has both pauses and sentence boundaries. The figures below were measured on
-the public clause-unit times of 38 CSJ talks, apart from the length of pauses inside a sentence.
+the public clause-unit times of 38 CSJ talks, down to the pauses per character;
+the rest are assumed.
 """
 
 from dataclasses import dataclass, replace
@@ -14,9 +15,10 @@ from .augmenter import Augmenter
 from .talks import AFTER, CLAUSE, MARK, PHRASE, START, Talk
 
 _BOUNDARIES_WITH_PAUSE = 0.89
+_BOUNDARY_PAUSE = (0.66, 0.63)  # the median in seconds and the spread of a log-normal length
 _INNER_PAUSES_PER_CHARACTER = 2.3 / 37
-# The median in seconds and the spread of a log-normal length.
-_BOUNDARY_PAUSE, _INNER_PAUSE = (0.66, 0.63), (0.38, 0.55)
+_INNER_PAUSE = (0.38, 0.55)
+_HURRIED = 0.3  # the share of talks, fast or edited, that have far fewer pauses of either kind
 _HESITATIONS = 0.07  # the share of pauses inside a sentence in which a speaker is stuck
 _SECONDS_PER_CHARACTER = 0.15
 _PREDICATES = (Role.BASIC_FORM, Role.POLITE, Role.PAST, Role.NEGATIVE, Role.FINAL_PARTICLE)
@@ -33,6 +35,8 @@ def draw_pauses(talk: Talk, rng: np.random.Generator) -> np.ndarray:
     wanted = _INNER_PAUSES_PER_CHARACTER * len(talk.text) * rng.uniform(0.5, 1.4)
     chances = np.minimum(pull * wanted / max(pull.sum(), 1), 0.8)
     chances[starts] = _BOUNDARIES_WITH_PAUSE + rng.uniform(-0.12, 0.1)
+    if rng.random() < _HURRIED:
+        chances *= rng.uniform(0.3, 0.8)
     medians, spreads = np.where(starts[:, None], _BOUNDARY_PAUSE, _INNER_PAUSE).T
     medians = medians * np.where(junctures & ~starts, 1.15, 1) * rng.lognormal(0, 0.3)
     medians[~starts & (rng.random(len(labels)) < _HESITATIONS)] *= 3

@@ -45,7 +45,9 @@ def test_result_does_not_depend_on_where_windows_fall(bundled, sample_text):
         )
 
 
-@pytest.mark.parametrize("unit", ["あ", "1", "a", "ア", "㍿", "ﷺ", "はい", " ", "ー", "\n", "。"])
+@pytest.mark.parametrize(
+    "unit", ["あ", "1", "a", "ア", "㍿", "ﷺ", "はい", " ", "ー", "\n", "。", "「"]
+)
 def test_long_runs_lose_no_text(bundled, unit):
     doc = bundled(unit * 20_000)
     assert "".join(sentence.text_with_ws for sentence in doc.sents) == unit * 20_000

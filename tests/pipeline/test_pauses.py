@@ -69,3 +69,16 @@ def test_an_authored_speaker_change_cuts_even_a_word(bundled):
         ("田中", "行き先は東"),
         ("佐藤", "京都です"),
     ]
+
+
+def test_a_turn_of_symbols_keeps_its_speaker_and_time():
+    turns = [
+        ("はいそうです", 0, 1, "A"),
+        ("…", 2, 3, "B"),
+        ("どうぞ", 4, 5, "A"),
+        ("。", 5, 5, "B"),
+    ]
+    keys = ("text", "start", "end", "speaker")
+    found = spacy_sbd.split(spacy_sbd.from_segments(dict(zip(keys, t, strict=True)) for t in turns))
+    expected = [*turns[:2], ("どうぞ。", 4, 5, "A")]
+    assert [(s.text, s.start, s.end, s.speaker) for s in found] == expected

@@ -67,6 +67,7 @@ def test_lower_threshold_gives_more_sentences(sample_text):
         ["そう思うん。ですけれども違いました。"],
         ["東。京に行きました。"],
         ["値は3.5です。", "example.comを見てください。"],
+        ["https://example.com/a?b=1を見てください。", "OKです。"],
         ["雨でした。", "ですから帰りました。", "でも楽しかったです。"],
         ["「まず晴れです。", "次は雨です。"],
     ],

@@ -53,15 +53,22 @@ def test_punctuation_config(root):
 
 def test_adapt_learns_a_users_habit(tmp_path, python, bundled):
     things = ["資料", "予算", "会場", "日程", "名簿", "机", "電源", "看板", "鍵", "弁当"]
-    lines = [f"{a}は確認しましたけど。{b}はまだです。" for a in things for b in things if a != b]
+    lines = [f"{a}は確認したので。{b}はまだです。" for a in things for b in things if a != b]
     (tmp_path / "mine.txt").write_text("\n".join(lines), encoding="utf-8")
     command = ("-m", "spacy_sbd", "adapt", tmp_path / "mine.txt", "-o", tmp_path / "model")
     python(*command)
-    text = "切符は確認しましたけど宿はまだです"
+    text = "切符は確認したので宿はまだです"
     assert len(spacy_sbd.split(text)) == 1
     assert len(spacy_sbd.split(text, nlp=tmp_path / "model")) == 2
     assert len(spacy_sbd.split("今日は晴れです明日は雨です", nlp=tmp_path / "model")) == 2
     assert "exists already" in python(*command, fails=True)
+
+
+def test_adapt_refuses_a_handful_of_sentences(tmp_path, python):
+    (tmp_path / "few.txt").write_text("晴れです。雨です。", encoding="utf-8")
+    command = ("-m", "spacy_sbd", "adapt", tmp_path / "few.txt", "-o", tmp_path / "model")
+    assert "30 or more" in python(*command, fails=True)
+    assert not (tmp_path / "model").exists()
 
 
 @pytest.mark.parametrize(
