@@ -124,14 +124,12 @@ commands:
   - name: slm
     help: Estimate the bundled language model, and tune its beta on bare text
     script:
-      - python -m corpus.mix build/slm/train.jsonl
-      - python -m corpus.paper_sets build/slm
       - >-
         python -m spacy train configs/slm.cfg --output build/slm
-        --paths.train build/slm/train.jsonl --paths.dev build/slm/dev.jsonl
+        --paths.train build/mix/train.jsonl --paths.dev build/corpus/dev
         --corpora.dev.evidence false
       - python -m corpus.bundle build/slm/model-best sbd_slm
-    deps: [build/corpus, configs/slm.cfg]
+    deps: [build/mix/train.jsonl, configs/slm.cfg]
     outputs: [spacy_sbd/pretrained/sbd_slm.npz]
 
   - name: paper-sets

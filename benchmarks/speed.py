@@ -52,6 +52,14 @@ def _senter(tokenizer: str = "spacy.ja.JapaneseTokenizer") -> Language:
     return nlp
 
 
+def _language_model() -> Language:
+    nlp = spacy_sbd.load()
+    nlp.remove_pipe("sbd_clauses")
+    nlp.replace_pipe("sbd_svm", "sbd_slm")
+    nlp("はい")
+    return nlp
+
+
 def pipelines(text: str) -> None:
     ours, senter, talks = spacy_sbd.load(), _senter(), cut(text, 3000, 12_000)
     sudachi = Dictionary().create("A")
@@ -59,6 +67,7 @@ def pipelines(text: str) -> None:
     entrants = {
         '`spacy.blank("ja")` and `senter`': _piped(senter, talks),
         "`load()`": _piped(ours, talks),
+        "`sbd_slm`": _piped(_language_model(), talks),
         "`senter` on our tokenizer": _piped(_senter("spacy_sbd.Tokenizer.v1"), talks),
         "Sudachi alone, no `Doc`": lambda: _drain(map(sudachi.tokenize, talks)),
     }
