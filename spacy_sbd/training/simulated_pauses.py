@@ -54,8 +54,10 @@ class SimulatedPauses(Augmenter):
 
     def change(self, talk: Talk, rng: np.random.Generator) -> Talk:
         pauses = draw_pauses(talk, rng)
-        kind = (_word_times, _phrases, _segments, _layout)[rng.choice(4, p=[0.35, 0.25, 0.2, 0.2])]
+        kind = (_word_times, _phrases, _segments, _layout)[rng.choice(4, p=[0.4, 0.2, 0.22, 0.18])]
         timing, pauses, breaks = kind(talk, pauses, rng)
+        if kind is not _phrases and rng.random() < 0.5:
+            _misplace(talk, pauses, breaks, rng)
         return replace(talk, transcript=_transcript(talk.text, timing, pauses, breaks))
 
 
@@ -112,6 +114,18 @@ def _spaces(talk: Talk, pauses: np.ndarray, rng: np.random.Generator) -> np.ndar
     spaces = (labels[:, START] > 0) & (luck < habit) | (pauses > 0) & (luck < habit * rng.random())
     spaces |= (labels[:, AFTER] > Role.NONE) & (luck < 0.1 * rng.random() ** 2)
     return spaces * Break.SPACE
+
+
+def _misplace(talk: Talk, pauses: np.ndarray, breaks: np.ndarray, rng: np.random.Generator) -> None:
+    """Move some or all of the evidence elsewhere, so that the model learns when to ignore it."""
+    labels = talk.labels
+    moved = np.flatnonzero(((pauses > 0) | (breaks > 0)) & (rng.random(len(labels)) < rng.random()))
+    pull = 0.3 * (labels[:, AFTER] > 0) + labels[:, PHRASE] + 2.0 * (labels[:, MARK] > 0)
+    pull[moved] = 0
+    if 0 < len(moved) < np.count_nonzero(pull):
+        targets = rng.choice(len(pull), len(moved), replace=False, p=pull / pull.sum())
+        for evidence in (pauses, breaks):
+            evidence[moved], evidence[targets] = evidence[targets], evidence[moved]
 
 
 def _transcript(text: str, timing: Timing, pauses: np.ndarray, breaks: np.ndarray) -> Transcript:
