@@ -33,8 +33,5 @@ def fit_filter(samples: Sequence[Sample]) -> np.ndarray:
 def passes_filter(table: np.ndarray, words: Words) -> np.ndarray:
     """For each word, whether the gap before it is a candidate."""
     passes = np.zeros(len(words), bool)
-    blocks = _KEYS.indices(words, words.gaps, _BITS)
-    passes[words.gaps] = (
-        np.concatenate([table.take(rows).sum(axis=0, dtype=np.int16) for rows in blocks]) > 0
-    )
+    passes[words.gaps] = _KEYS.sums(table, words, words.gaps) > 0
     return passes

@@ -78,8 +78,8 @@ class Templates:
     def indices(self, words: Words, gaps: np.ndarray, bits: int) -> Iterator[np.ndarray]:
         """Rows of a table of `bits` bits, per template and gap, a block of gaps at a time."""
         plan = self._plan
-        table = np.concatenate([words.columns[name] for name in plan.names], dtype=np.uint32)
-        column_starts = plan.columns * len(words)
+        table = np.array([words.columns[name] for name in plan.names], np.uint32)
+        column_starts = plan.columns * table.shape[1]
         for start in range(0, max(len(gaps), 1), _BLOCK):
             block = gaps[start : start + _BLOCK]
             positions = plan.steps + block
@@ -94,6 +94,12 @@ class Templates:
             hashes += plan.seeds
             hashes >>= 32 - bits
             yield hashes
+
+    def sums(self, weights: np.ndarray, words: Words, gaps: np.ndarray) -> np.ndarray:
+        """For each gap, the sum of its features' whole-number weights."""
+        blocks = self.indices(words, gaps, len(weights).bit_length() - 1)
+        sums = [np.add.reduce(weights.take(rows, axis=0), 0, np.int32) for rows in blocks]
+        return sums[0] if len(sums) == 1 else np.concatenate(sums)
 
     def rows(self, words: Words, gaps: np.ndarray, bits: int) -> np.ndarray:
         """The same, whole, as one row per gap."""

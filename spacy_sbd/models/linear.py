@@ -47,9 +47,7 @@ class WeightTable:
         return self.weights * _STEP
 
     def margins(self, words: Words, gaps: np.ndarray) -> np.ndarray:
-        blocks = self.templates.indices(words, gaps, self.bits)
-        sums = [self.weights.take(rows, axis=0).sum(axis=0, dtype=np.int32) for rows in blocks]
-        return np.concatenate(sums) * _STEP + self.bias
+        return self.templates.sums(self.weights, words, gaps) * _STEP + self.bias
 
 
 @dataclass
