@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from spacy_sbd.output.files import write_atomically
+
 SPLITS = ("train", "dev", "test")
 PART_LENGTH = 250
 
@@ -36,13 +38,6 @@ class Document:
         for n in range(count):
             sentences = self.sentences[n * length // count : (n + 1) * length // count]
             yield replace(self, id=f"{self.id}/{n}", sentences=sentences)
-
-
-def write_atomically(path: Path, text: str) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_suffix(".partial")
-    partial.write_text(text, encoding="utf-8")
-    partial.replace(path)
 
 
 def write_documents(path: Path, documents: Iterable[Document]) -> None:

@@ -17,11 +17,11 @@ from spacy.util import load_config
 from thinc.api import Config
 from typer import Option
 
-from corpus.documents import write_atomically
 from corpus.paper_conditions import Condition, read_conditions, read_talks
 from corpus.paper_tables import COMBINED, FEATURE_SETS, LINEAR, PAUSE_RULES, Results, tables
 from spacy_sbd.errors import InputError
 from spacy_sbd.loading import detector_of
+from spacy_sbd.output.files import write_atomically
 from spacy_sbd.training.report import figures_of
 
 _CONFIGS = Path(__file__).parents[1] / "configs"

@@ -11,9 +11,10 @@ from typing import Any
 
 import typer
 
-from corpus.documents import Document, read_documents, write_atomically
+from corpus.documents import Document, read_documents
 from corpus.mix import take
 from corpus.speech.script import simulated_script
+from spacy_sbd.output.files import write_atomically
 
 _TEST = ("roleplay", "meetings", "diet", "council", "chat")
 _DEV = (*_TEST, "model_calls", "model_lectures", "model_podcasts")

@@ -15,12 +15,13 @@ from typing import Any
 
 from tqdm import tqdm
 
-from corpus.documents import Document, Sentence, write_atomically, write_documents
+from corpus.documents import Document, Sentence, write_documents
 from corpus.speech.script import Line
 from corpus.speech.synthesis import add_noise, speak
 from corpus.speech.talks import EXCERPTS, scripts
 from corpus.speech.whisper import transcribe
 from spacy_sbd.conversion.records import sentence_of
+from spacy_sbd.output.files import write_atomically
 
 # Whisper's size, and the signal-to-noise ratio in decibels if noise is added.
 CONDITIONS = {"low": ("small", None), "high": ("base", 17)}

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from .roles import Role, Trait
+from .roles import Role, Trait, role_set
 
 
 class Level(IntEnum):
@@ -57,19 +57,14 @@ def match_endings(roles: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 # Sudachi takes the first word of でも, だから or というのは for a particle or an auxiliary, so only
 # some of those can be ruled out as the start of a sentence.
-_NEVER_FIRST = np.isin(
-    np.arange(len(Role)),
-    (
-        *(Role.SUFFIX, Role.CONTINUATIVE, Role.POLITE_STEM, Role.PAST, Role.NEGATIVE),
-        *(Role.FINAL_PARTICLE, Role.NOMINALIZER, Role.NI, Role.MO, Role.BUT, Role.SHI),
-        *(Role.BECAUSE, Role.WHEN, Role.LINK, Role.CASE),
-    ),
+_NEVER_FIRST = role_set(
+    *(Role.SUFFIX, Role.CONTINUATIVE, Role.POLITE_STEM, Role.PAST, Role.NEGATIVE),
+    *(Role.FINAL_PARTICLE, Role.NOMINALIZER, Role.NI, Role.MO, Role.BUT, Role.SHI),
+    *(Role.BECAUSE, Role.WHEN, Role.LINK, Role.CASE),
 )
-_OPENERS = np.isin(np.arange(len(Role)), (Role.DE, Role.CONJUNCTION, Role.INTERJECTION))
+_OPENERS = role_set(Role.DE, Role.CONJUNCTION, Role.INTERJECTION)
 # Endings that the patterns lack: responses such as はい and そう, and a mistagged か or でしょ.
-_LOOSE_ENDS = np.isin(
-    np.arange(len(Role)), (Role.INTERJECTION, Role.MODIFIER, Role.PARTICLE, Role.STEM)
-)
+_LOOSE_ENDS = role_set(Role.INTERJECTION, Role.MODIFIER, Role.PARTICLE, Role.STEM)
 
 
 def match_candidates(roles: np.ndarray, traits: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

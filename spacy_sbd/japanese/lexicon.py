@@ -60,6 +60,11 @@ def fold_word(surface: str) -> str:
     return _DIGITS.sub("0", "".join(unicodedata.normalize("NFKC", surface).lower().split()))
 
 
+def norm_id(norm: str) -> int:
+    """The `norm` column's value: spaCy's own hash, which keys word vectors."""
+    return hash_string(norm) & 0xFFFFFFFF
+
+
 def _describe(entry: Entry) -> list[int]:
     word = fold_word(entry.surface)
     norm = "0" if entry.tag == "名詞-数詞" else entry.norm
@@ -77,7 +82,7 @@ def _describe(entry: Entry) -> list[int]:
     morae = len((entry.reading or entry.surface).translate(_WITHOUT_GLIDES))
     return [
         crc32(word.encode()),
-        hash_string(norm) & 0xFFFFFFFF,  # spaCy's own hash, which keys word vectors
+        norm_id(norm),
         *(crc32(text.encode()) for text in (*strings, kind, pos, shape, _ending(word))),
         role,
         traits,

@@ -3,6 +3,8 @@
 from enum import IntEnum, IntFlag, auto
 from typing import NamedTuple
 
+import numpy as np
+
 from .fillers import is_hesitation
 
 
@@ -115,6 +117,11 @@ _QUESTION_WORDS = frozenset(
     "何 誰 何時 何処 何方 何れ どの どう どんな 何故 幾ら 幾 如何 どっち".split()
 )
 _SPOKEN_SYMBOLS = frozenset("%％ーっッ々")
+
+
+def role_set(*roles: Role) -> np.ndarray:
+    """A table, indexed by role, that is True for these."""
+    return np.isin(np.arange(len(Role)), roles)
 
 
 def role_of(entry: Entry) -> Role:

@@ -8,6 +8,7 @@ import numpy as np
 from spacy.attrs import TAG
 from spacy.strings import get_string_id
 
+from ..japanese.lexicon import norm_id
 from ..japanese.roles import CLOSINGS, COMMAS, OPENINGS, STOPS, Role, Trait
 from ..pipeline.batch import Batch
 from ..pipeline.clauses import read_clauses
@@ -29,8 +30,7 @@ class Cut(IntEnum):
 
 
 def _norms(words: str) -> list[int]:
-    """As the lexicon's column has them."""
-    return [get_string_id(word) & 0xFFFFFFFF for word in words.split()]
+    return list(map(norm_id, words.split()))
 
 
 _AFTER_NI = _norms("つく 就く 付く よる 因る 依る おく 於く 対する 関する とる 取る")  # について

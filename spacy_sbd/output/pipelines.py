@@ -53,8 +53,8 @@ class Settings:
             require_probability("split", threshold=self.threshold)
 
 
-def detect(nlp: Language, doc: Doc, detector: Detector) -> Doc:
-    """Run `nlp` as far as its detector, with `detector` in its place. A parser is left out."""
+def detect(doc: Doc, detector: Detector) -> Doc:
+    """Run the components before `detector`, and then it. A parser is left out."""
     for component in detector.predecessors():
         doc = component(doc)
     return detector(doc)

@@ -127,7 +127,7 @@ class Stream:
         doc = to_doc(nlp, transcript)
         offsets = doc.to_array(IDX).astype(np.int64) + base
         self._preset(doc, offsets)
-        doc = detect(nlp, doc, detector_for(nlp, self._settings))
+        doc = detect(doc, detector_for(nlp, self._settings))
         words, horizon = _read_ahead(doc, base)
         self._seen, self._settled = backlog.end, max(self._settled, horizon)
         starts = offsets[doc.to_array(SENT_START) == 1]

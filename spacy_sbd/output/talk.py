@@ -38,7 +38,7 @@ def split_talk(transcript: Transcript, settings: Settings, *, in_place: bool = F
     """With `in_place`, backchannels stay in the Doc, where they cut the sentence around them."""
     nlp = pipeline_for(settings.nlp)
     speech, backchannels = (transcript, []) if in_place else without_backchannels(transcript)
-    doc = detect(nlp, to_doc(nlp, speech), detector_for(nlp, settings))
+    doc = detect(to_doc(nlp, speech), detector_for(nlp, settings))
     talk = read_talk(nlp, doc, speech, settings)
     talk.transcript = transcript
     if transcript.timing != "none":

@@ -25,6 +25,7 @@ from .marks import fixed_by_marks
 GetExamples = Callable[[], Iterable[Example]]
 
 MARKS = ("", "、", "。", "？")
+COMMA, PERIOD, QUESTION = map(MARKS.index, "、。？")
 
 # With fewer talks than this, folds are runs of sentences instead of whole talks.
 _FEW_TALKS, _RUN = 8, 5

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..japanese.analysis import analyse
-from ..japanese.roles import Role, Trait
+from ..japanese.roles import Role, Trait, role_set
 from ..models.decoding import FORBIDDEN, FORCED
 from .batch import Batch
 
@@ -12,14 +12,10 @@ from .batch import Batch
 MAX_QUOTATION = 200
 
 
-def _role_set(*roles: Role) -> np.ndarray:
-    return np.isin(np.arange(len(Role)), roles)
-
-
-_SURE_ENDS = _role_set(Role.POLITE, Role.PAST, Role.NEGATIVE, Role.FINAL_PARTICLE)
-_ENDS = _SURE_ENDS | _role_set(Role.BASIC_FORM, Role.INTERJECTION)
+_SURE_ENDS = role_set(Role.POLITE, Role.PAST, Role.NEGATIVE, Role.FINAL_PARTICLE)
+_ENDS = _SURE_ENDS | role_set(Role.BASIC_FORM, Role.INTERJECTION)
 # After an ending, other particles and auxiliaries open a sentence, as in ですから and でも.
-_TAGS = _role_set(Role.QUOTE, Role.FINAL_PARTICLE, Role.NOMINALIZER, Role.WHEN, Role.PAST)
+_TAGS = role_set(Role.QUOTE, Role.FINAL_PARTICLE, Role.NOMINALIZER, Role.WHEN, Role.PAST)
 
 
 def fixed_by_marks(batch: Batch) -> np.ndarray:

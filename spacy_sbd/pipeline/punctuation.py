@@ -19,10 +19,9 @@ from ..models.templates import COMMAS, QUESTIONS
 from .batch import Batch
 from .component import TrainedComponent
 from .extensions import PUNCTUATION
-from .lessons import MARKS, GetExamples, Lesson, read_lessons
+from .lessons import COMMA, MARKS, PERIOD, QUESTION, GetExamples, Lesson, read_lessons
 from .settings import require_positive
 
-_COMMA, _PERIOD, _QUESTION = (MARKS.index(mark) for mark in "、。？")
 _ASKING_SPAN = 12
 # Margins from which a mark is written, chosen for F on the dev split.
 _COMMA_MARGIN, _QUESTION_MARGIN = -0.2, -0.1
@@ -68,10 +67,10 @@ class Punctuator(TrainedComponent[PunctuationModel]):
         for lesson in lessons:
             _add_asking(lesson.words, lesson.starts)
             bare = lesson.words.columns["cues"] & (Cue.COMMA | Cue.STOP).value == 0
-            inside = bare & ~lesson.starts & _in_talks_with(lesson, _COMMA, 50)
-            ended = (lesson.marks >= _PERIOD) & _in_talks_with(lesson, _QUESTION, 3000)
-            commas.append(lesson.sample(lesson.marks == _COMMA, inside))
-            questions.append(lesson.sample(lesson.marks == _QUESTION, bare & ended))
+            inside = bare & ~lesson.starts & _in_talks_with(lesson, COMMA, 50)
+            ended = (lesson.marks >= PERIOD) & _in_talks_with(lesson, QUESTION, 3000)
+            commas.append(lesson.sample(lesson.marks == COMMA, inside))
+            questions.append(lesson.sample(lesson.marks == QUESTION, bare & ended))
         gaps = [lesson.words.gaps for lesson in lessons]
         self._model = PunctuationModel(
             Tagger.fit(commas, TaggerRecipe(COMMAS, 1, 19, cost, max_rows)),
@@ -89,12 +88,12 @@ class Punctuator(TrainedComponent[PunctuationModel]):
         _add_asking(words, starts)
         starts[batch.ends] = True
         ends = (starts[1:] & (words.columns["role"][:-1] > 0)).nonzero()[0] + 1
-        marks = self.trained.commas.predict(words, _COMMA_MARGIN) * _COMMA
+        marks = self.trained.commas.predict(words, _COMMA_MARGIN) * COMMA
         latin = words.columns["traits"] & Trait.LATIN.value > 0
         marks[1:][latin[1:] & latin[:-1]] = 0  # the heads know no English
         marks[(batch.tokens < 0) | (batch.marks & ~np.uint32(_UNOBTRUSIVE) > 0)] = 0
         asked = self.trained.questions.margins(words, ends)[:, 0] > _QUESTION_MARGIN
-        marks[ends] = np.where(asked, _QUESTION, _PERIOD)
+        marks[ends] = np.where(asked, QUESTION, PERIOD)
         marks[batch.marks & (Trait.STOP | Trait.COMMA).value > 0] = 0
         gaps = marks.nonzero()[0]
         # The mark follows the gap's closing brackets and the like, but not its white space.

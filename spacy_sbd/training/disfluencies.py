@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..japanese.roles import Role
+from ..pipeline.lessons import COMMA, PERIOD
 from .augmenter import Augmenter, choose, draw
-from .talks import AFTER, COMMA, MARK, PERIOD, PHRASE, START, Edit, Labels, Talk
+from .talks import AFTER, MARK, PHRASE, START, Edit, Labels, Talk
 
 _FILLERS = """
     えー あの あのー ま まあ その えーと え えっと そのー こう なんか あー えーっと まー ええと

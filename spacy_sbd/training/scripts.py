@@ -15,11 +15,11 @@ from ..errors import InputError
 from ..japanese.clauses import LEVEL_NAMES
 from ..pipeline import extensions as names
 from ..transcript.files import files_in, read_file, read_text
+from ..transcript.shapes import WRONG_SHAPE
 from ..transcript.times import pauses_between
 from ..transcript.transcript import Break, Timing, Transcript
 from .punctuated import split_documents, split_sentences
 
-_SHAPE_ERRORS = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
 _SUFFIXES = (".spacy", ".jsonl", ".txt")
 
 
@@ -59,7 +59,7 @@ def _read_jsonl(text: str, path: Path) -> Iterator[Script]:
         try:
             if line.strip():
                 yield script_from_record(json.loads(line), f"{path.stem}/{number}")
-        except _SHAPE_ERRORS as error:
+        except WRONG_SHAPE as error:
             cause = f"it has no {error}" if isinstance(error, KeyError) else error
             raise InputError(
                 f'{path}, line {number}: expected {{"id", "sentences": [...]}} on each line: '

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..pipeline.lessons import COMMA, QUESTION
 from .augmenter import Augmenter, draw
-from .talks import AFTER, COMMA, MARK, PHRASE, QUESTION, START, Edit, Talk
+from .talks import AFTER, MARK, PHRASE, START, Edit, Talk
 
 
 @dataclass

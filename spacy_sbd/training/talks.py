@@ -10,7 +10,7 @@ from ..japanese.analysis import analyse
 from ..japanese.clauses import label_clauses
 from ..japanese.lexicon import LENGTH, ROLE, TRAITS
 from ..japanese.roles import STOPS, Role, Trait
-from ..pipeline.lessons import MARKS
+from ..pipeline.lessons import COMMA, PERIOD, QUESTION
 from ..transcript.transcript import Transcript
 from .scripts import Script
 
@@ -21,7 +21,6 @@ MARK = 2  # an index into MARKS
 AFTER = 3  # the `Role` of the word that ends here; 0 inside a word
 PHRASE = 4  # a speaker could hesitate here
 
-COMMA, PERIOD, QUESTION = (MARKS.index(mark) for mark in "、。？")
 Labels = tuple[int, int, int, int, int]
 
 

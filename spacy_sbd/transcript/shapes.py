@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from ..errors import InputError
 
-_WRONG_SHAPE = (LookupError, TypeError, AttributeError, ValueError, OverflowError, RecursionError)
+WRONG_SHAPE = (LookupError, TypeError, AttributeError, ValueError, OverflowError, RecursionError)
 
 
 @contextmanager
@@ -15,7 +15,7 @@ def expecting(what: str) -> Iterator[None]:
         yield
     except InputError:
         raise
-    except _WRONG_SHAPE as error:
+    except WRONG_SHAPE as error:
         cause = f"the field {error} is missing" if isinstance(error, KeyError) else str(error)
         raise InputError(
             f"not valid as {what}: {cause[:200]}. Check that the data is complete and unedited."
