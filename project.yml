@@ -66,7 +66,7 @@ commands:
   - name: recognise
     help: Make recognised speech for tuning and testing (needs corpus/requirements-recognise.txt)
     script:
-      - python -m corpus.recognise build/corpus build/recognised
+      - python -m corpus.speech.run build/corpus build/recognised
     deps: [build/corpus]
     # It keeps its own cache, talk by talk.
     no_skip: true
@@ -84,7 +84,7 @@ commands:
       - >-
         python -m spacy train configs/svm.cfg --output build/svm
         --paths.train build/mix/train.jsonl --paths.dev build/corpus/dev --corpora.dev.evidence false
-      - python -m corpus.bundle build/svm/model-best sbd_clauses sbd_svm
+      - python -m scripts.bundle build/svm/model-best sbd_clauses sbd_svm
     deps: [build/mix/train.jsonl, configs/svm.cfg]
     outputs: [spacy_sbd/pretrained/sbd_clauses.npz, spacy_sbd/pretrained/sbd_svm.npz]
 
@@ -95,7 +95,7 @@ commands:
       - >-
         python -m spacy train configs/punctuation.cfg --output build/punctuation
         --paths.train build/mix/punctuation.jsonl --paths.dev build/corpus/dev
-      - python -m corpus.bundle build/punctuation/model-best sbd_punctuation
+      - python -m scripts.bundle build/punctuation/model-best sbd_punctuation
     deps: [build/corpus, corpus/mix.py, configs/punctuation.cfg]
     outputs: [spacy_sbd/pretrained/sbd_punctuation.npz]
 
@@ -128,7 +128,7 @@ commands:
         python -m spacy train configs/slm.cfg --output build/slm
         --paths.train build/mix/train.jsonl --paths.dev build/corpus/dev
         --corpora.dev.evidence false
-      - python -m corpus.bundle build/slm/model-best sbd_slm
+      - python -m scripts.bundle build/slm/model-best sbd_slm
     deps: [build/mix/train.jsonl, configs/slm.cfg]
     outputs: [spacy_sbd/pretrained/sbd_slm.npz]
 
@@ -136,7 +136,7 @@ commands:
     help: Make a training mix of the paper's size, and pooled dev and test sets, in build/paper
     script:
       - python -m corpus.mix build/paper/train.jsonl --words 424000
-      - python -m corpus.paper_sets build/paper
+      - python -m benchmarks.paper.sets build/paper
     deps: [build/corpus]
     outputs: [build/paper/train.jsonl, build/paper/dev.jsonl, build/paper/text_only.jsonl]
 
@@ -144,7 +144,7 @@ commands:
     help: Train the paper's systems and print its Tables 3 and 4
     script:
       - >-
-        python -m corpus.paper --train build/paper/train.jsonl --dev build/paper/dev.jsonl
+        python -m benchmarks.paper.run --train build/paper/train.jsonl --dev build/paper/dev.jsonl
         --test build/corpus/test/radio.jsonl --test build/paper/text_only.jsonl
         --recognised build/recognised/test-low --recognised build/recognised/test-high --part radio
     deps: [build/paper/train.jsonl, build/paper/dev.jsonl, build/recognised]
@@ -164,7 +164,7 @@ commands:
     help: Train the paper's systems on the CSJ and print its tables
     script:
       - >-
-        python -m corpus.paper
+        python -m benchmarks.paper.run
         --train build/csj/train.jsonl --dev build/csj/dev.jsonl --test build/csj/test.jsonl
     deps: [build/csj/train.jsonl, build/csj/dev.jsonl, build/csj/test.jsonl]
     no_skip: true

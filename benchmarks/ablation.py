@@ -7,9 +7,9 @@ from spacy.language import Language
 
 from benchmarks.small_models import f_score, train_small
 from spacy_sbd import read
-from spacy_sbd.models.templates import GROUPS
-from spacy_sbd.training.evaluation import evaluate_recognised
-from spacy_sbd.training.scripts import read_scripts
+from spacy_sbd.models.svm.feature_sets import GROUPS
+from spacy_sbd.training.evaluation.compare import evaluate_recognised
+from spacy_sbd.training.references.dispatch import read_references
 
 _DEV = Path("build/corpus/dev")
 _COLUMNS = {
@@ -27,9 +27,9 @@ def row(name: str, nlp: Language) -> None:
         for stems in _COLUMNS.values()
     ]
     pairs = [
-        (script, read(reference.with_name(f"{script.id}.whisper.json")))
+        (talk, read(reference.with_name(f"{talk.id}.whisper.json")))
         for reference in Path("build/recognised").glob("tune-*/reference.jsonl")
-        for script in read_scripts(reference)
+        for talk in read_references(reference)
     ]
     scores.append(evaluate_recognised(nlp, pairs, evidence=False).boundaries.fscore)
     cells = [f"{score:.3f}"[1:] for score in (*scores, sum(scores) / len(scores))]

@@ -16,10 +16,10 @@ from tqdm import tqdm
 import spacy_sbd
 from spacy_sbd.training.configs import config_path
 from spacy_sbd.training.corpus import Corpus
-from spacy_sbd.training.evaluation import evaluate_talks
-from spacy_sbd.training.examples import make_example
-from spacy_sbd.training.results import Evaluation
-from spacy_sbd.training.talks import START, Talk
+from spacy_sbd.training.evaluation.compare import evaluate_talks
+from spacy_sbd.training.evaluation.results import Evaluation
+from spacy_sbd.training.references.examples import make_example
+from spacy_sbd.training.references.labelled_text import LabelledText
 
 SETS = ("radio", "roleplay", "meetings", "diet", "council", "chat", "written")
 # A set may have only two talks, so the bootstrap draws runs of this many sentences.
@@ -45,10 +45,10 @@ def train_senter(mix: Path, characters: int, folder: Path) -> None:
     nlp.to_disk(folder)
 
 
-def cell(nlp: Language, talks: list[Talk]) -> str:
+def cell(nlp: Language, talks: list[LabelledText]) -> str:
     evaluation, blocks = evaluate_talks(nlp, talks), []
     for talk, result in zip(talks, evaluation.talks, strict=True):
-        starts = talk.offsets(START)
+        starts = talk.offsets("start")
         edges = starts[_BLOCK::_BLOCK]
         wrong = ([m.offset for m in result.mistakes if m.kind == k] for k in ("extra", "missed"))
         true, extra, missed = (
@@ -79,7 +79,7 @@ def main(
         bare, timed = (Corpus(tests / f"{name}.jsonl", evidence=e).talks for e in (False, True))
         cells = [cell(nlp, bare) for nlp in (*peers, ours)]
         cells.append(cell(ours, timed) if all(talk.transcript for talk in timed) else "")
-        sentences = sum(len(talk.offsets(START)) + 1 for talk in bare)
+        sentences = sum(len(talk.offsets("start")) + 1 for talk in bare)
         print(f"| {name} | {sentences:,} | {' | '.join(cells)} |", flush=True)
 
 

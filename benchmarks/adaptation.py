@@ -13,7 +13,7 @@ from benchmarks.small_models import f_score, train_small
 from spacy_sbd import load
 from spacy_sbd.pipeline.component import MODEL_FILE
 from spacy_sbd.training.configs import config_path
-from spacy_sbd.training.scripts import read_scripts
+from spacy_sbd.training.references.dispatch import read_references
 
 _CORPUS = Path("build/corpus")
 _SOURCES = ("roleplay", "meetings", "council")
@@ -22,9 +22,9 @@ _SIZES = (100, 300, 1000)
 
 def write_first(source: str, count: int, path: Path) -> None:
     with path.open("w") as file:
-        for script in read_scripts(_CORPUS / "train" / f"{source}.jsonl"):
-            if sentences := script.sentences[:count]:
-                print(json.dumps({"id": script.id, "sentences": sentences}), file=file)
+        for talk in read_references(_CORPUS / "train" / f"{source}.jsonl"):
+            if sentences := talk.sentences[:count]:
+                print(json.dumps({"id": talk.id, "sentences": sentences}), file=file)
             count -= len(sentences)
 
 

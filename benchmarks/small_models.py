@@ -12,7 +12,7 @@ from spacy.util import load_config
 
 from spacy_sbd.training.configs import config_path
 from spacy_sbd.training.corpus import Corpus
-from spacy_sbd.training.evaluation import evaluate_talks
+from spacy_sbd.training.evaluation.compare import evaluate_talks
 
 MIX = Path("build/mix/train.jsonl")
 _EVERY = 12

@@ -7,11 +7,10 @@ from pathlib import Path
 
 from corpus.archives import read_ids
 from corpus.documents import SPLITS
-from spacy_sbd.conversion.sources import find_files, read_talks
-from spacy_sbd.conversion.writing import to_jsonl
 from spacy_sbd.errors import InputError
-from spacy_sbd.output.files import write_atomically
-from spacy_sbd.transcript.files import read_file, read_text
+from spacy_sbd.files import read_file, read_text, write_atomically
+from spacy_sbd.training.references.dispatch import find_files, read_files
+from spacy_sbd.training.references.examples import to_jsonl
 
 MONOLOGUES = ("A", "S")
 DEV_EVERY = 10
@@ -56,7 +55,7 @@ def write_splits(folder: Path, output: Path, lists: dict[str, str]) -> None:
     for split, ids in choose_ids(talks, lists).items():
         if missing := [name for name in ids if name not in talks]:
             print(f"{split} talks not in {folder}, left out: {' '.join(missing)}", file=sys.stderr)
-        splits[split] = list(read_talks([talks[name] for name in ids if name in talks]))
+        splits[split] = list(read_files([talks[name] for name in ids if name in talks]))
         if not splits[split]:
             raise InputError(
                 f"{folder}: no {split} talk with clause units was found. "
@@ -64,7 +63,7 @@ def write_splits(folder: Path, output: Path, lists: dict[str, str]) -> None:
             )
     for split, records in splits.items():
         write_atomically(output / f"{split}.jsonl", to_jsonl(records))
-        sentences = sum(len(record["sentences"]) for record in records)
+        sentences = sum(len(record.sentences) for record in records)
         print(f"{split}: {len(records):,} talks, {sentences:,} sentences")
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from spacy_sbd.output.files import write_atomically
+from spacy_sbd.files import write_atomically
 
 SPLITS = ("train", "dev", "test")
 PART_LENGTH = 250

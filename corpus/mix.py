@@ -9,7 +9,7 @@ from zlib import crc32
 import typer
 
 from corpus.documents import Document, read_documents
-from spacy_sbd.output.files import write_atomically
+from spacy_sbd.files import write_atomically
 
 _CHARACTERS_PER_WORD = 1.8  # with marks
 _ALL = 10**9

@@ -7,8 +7,7 @@ from itertools import accumulate, pairwise
 from typing import Any
 
 from corpus.documents import Sentence
-from spacy_sbd.conversion.records import sentence_of
-from spacy_sbd.training.punctuated import sentence_ends
+from spacy_sbd.training.references.punctuated_text import sentence_ends
 
 _NOT_LETTER = re.compile(r"[^\w%％]|_")
 
@@ -63,3 +62,9 @@ def _piece(phrase: Phrase, left: int, right: int) -> dict[str, Any]:
         "end": round(phrase.start + right * pace, 3),
         **({"continues": True} if left else {}),
     }
+
+
+def sentence_of(pieces: list[dict[str, Any]], speaker: str | None = None) -> dict[str, Any]:
+    text = "".join(piece["text"] for piece in pieces)
+    times = {"start": pieces[0]["start"], "end": pieces[-1]["end"]}
+    return {"text": text, **times, **({"speaker": speaker} if speaker else {}), "pieces": pieces}

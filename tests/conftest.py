@@ -1,3 +1,4 @@
+import json
 import os
 import subprocess
 import sys
@@ -45,3 +46,17 @@ def python():
         return done.stderr if fails else done.stdout
 
     return run
+
+
+@pytest.fixture
+def read_saved(tmp_path):
+    """Saves text, bytes or JSON to a file with no suffix, and reads it."""
+
+    def read(content):
+        if isinstance(content, dict):
+            content = json.dumps(content, ensure_ascii=False)
+        path = tmp_path / "talk"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return spacy_sbd.read(path)
+
+    return read

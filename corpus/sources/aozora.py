@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from corpus.archives import Archive, Files, read_ids, stem
 from corpus.documents import Document
 from corpus.sentences import cut
-from spacy_sbd.training.punctuated import END_MARKS, is_quoted
+from spacy_sbd.training.references.punctuated_text import END_MARKS, is_quoted
 
 KINDS = {
     work: kind for kind in ("fiction", "plays", "talks") for work in read_ids(f"aozora_{kind}")

@@ -9,7 +9,7 @@ import zlib
 from typing import NamedTuple
 
 from corpus.sentences import bare, cut
-from spacy_sbd.training.punctuated import END_MARKS
+from spacy_sbd.training.references.punctuated_text import END_MARKS
 
 SURNAMES = ("佐藤", "鈴木", "高橋", "田中", "伊藤", "渡辺", "山本", "中村", "小林", "加藤", "吉田")
 

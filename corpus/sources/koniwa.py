@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from corpus.archives import Archive, Files, stem
 from corpus.documents import Document
 from corpus.sentences import Phrase, cut_phrases
-from spacy_sbd.training.punctuated import is_quoted
+from spacy_sbd.training.references.punctuated_text import is_quoted
 
 RADIO = ("amagasaki__2011_04_20", "free_culture_2012__1")
 STORIES = ("tnc__gongitsune", "tnc__kumonoito", "tnc__nezuminoyomeiri", "tnc__tebukurowokaini")

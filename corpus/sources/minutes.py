@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from corpus.documents import Document
 from corpus.sentences import cut
-from spacy_sbd.training.punctuated import END_MARKS
+from spacy_sbd.training.references.punctuated_text import END_MARKS
 
 DEV_MEETINGS = 6
 DEV_MIN_SENTENCES = 350

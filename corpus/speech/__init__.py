@@ -1,1 +1,1 @@
-"""Synthetic speech and its recognition, for `python -m corpus.recognise`."""
+"""Synthetic speech and its recognition, for `python -m corpus.speech.run`."""

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from corpus.speech.script import Line
+from corpus.speech.phrases import Line
 
 SAMPLE_RATE = 16_000
 SILENCE = 0.003

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option, echo
 
 from ..errors import InputError
-from ..output.files import write_atomically
+from ..files import write_atomically
 
 
 def evaluate(
@@ -45,9 +45,14 @@ def evaluate(
     """Score sentence boundaries against a reference: precision, recall and F."""
     if punctuation and recognised:
         raise InputError("--punctuation scores the reference's own text. Drop --recognised.")
-    from ..conversion.references import evaluate_references, load_pipeline, read_sets, score_marks
-    from ..training import report
-    from ..training.results import Evaluation
+    from ..training.evaluation import report
+    from ..training.evaluation.file_sets import (
+        evaluate_references,
+        load_pipeline,
+        read_sets,
+        score_marks,
+    )
+    from ..training.evaluation.results import Evaluation
 
     plot_format = plot and report.plot_format(plot)
     sets = read_sets(references, text_only=text_only)

@@ -24,11 +24,8 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-app.command()(split)
-app.command()(evaluate)
-app.command()(convert)
-app.command()(adapt)
-app.command()(config)
+for command in (split, evaluate, convert, adapt, config):
+    app.command()(command)
 
 
 def _print_version(wanted: bool) -> None:

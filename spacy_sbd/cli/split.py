@@ -5,10 +5,9 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from ..errors import InputError
-from ..output.caps import Caps
-from ..output.files import STDIN
-from ..output.formats import FORMATS
-from .destinations import plan
+from ..files import STDIN
+from ..writers.format_table import FORMATS, SubtitleLimits
+from .split_paths import plan
 
 
 def split(
@@ -54,13 +53,13 @@ def split(
     ] = None,
     max_chars: Annotated[
         int, Option(metavar="N", help="Subtitles: characters in a line.")
-    ] = Caps.max_chars,
+    ] = SubtitleLimits.max_chars,
     max_lines: Annotated[
         int, Option(metavar="N", help="Subtitles: lines in a cue.")
-    ] = Caps.max_lines,
+    ] = SubtitleLimits.max_lines,
     max_seconds: Annotated[
         float, Option(metavar="N", help="Subtitles: seconds that a cue lasts.")
-    ] = Caps.max_seconds,
+    ] = SubtitleLimits.max_seconds,
     stream: Annotated[
         bool, Option("--stream", help="Read live text from standard input; print as it goes.")
     ] = False,
@@ -77,14 +76,14 @@ def split(
       spacy-sbd split talks/ --to jsonl -o out/ --jobs 2
       recogniser | spacy-sbd split --stream --punctuate
     """
-    caps = Caps(max_chars, max_lines, max_seconds)
+    caps = SubtitleLimits(max_chars, max_lines, max_seconds)
     if stream and (output or (files or [STDIN]) != [STDIN] or (from_ or "text").lower() != "text"):
         raise InputError("--stream reads plain text on standard input, and prints its sentences.")
     work = plan([STDIN] if stream else files or [], output, to)
 
-    from ..output.pipelines import Settings
-    from .batches import Job, run_batch
-    from .live import run_stream
+    from ..splitting.options import Settings
+    from .split_files import Job, run_batch
+    from .split_stream import run_stream
 
     settings = Settings(model, threshold, strong_clauses, punctuate, drop_fillers)
     if stream:

@@ -22,12 +22,13 @@ _FIRST_SHARED_ID = 0xF0000000
 
 
 class Analysis(NamedTuple):
-    """Words that cover a text, marks and white space included."""
+    """The words that cover a text, marks and white space included, as rows of a lexicon."""
 
     lexicon: Lexicon
     rows: np.ndarray
 
     def table(self) -> np.ndarray:
+        """(words, columns) the lexicon's description of each word."""
         return self.lexicon.table.take(self.rows, axis=0)
 
     def lengths(self) -> np.ndarray:
@@ -38,7 +39,10 @@ class Analysis(NamedTuple):
 
 
 class Analyser:
-    """Safe in threads. `sudachi` is a ready tokenizer, for one with a user dictionary."""
+    """Runs Sudachi on text of any length, in split mode A, B or C. Safe in threads.
+
+    `sudachi` is a ready tokenizer, for one with a user dictionary.
+    """
 
     def __init__(self, mode: str = "A", sudachi: Any = None) -> None:
         self.mode = mode

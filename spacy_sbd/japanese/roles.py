@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .fillers import is_hesitation
+from .filler_words import is_hesitation
 
 
 class Entry(NamedTuple):
@@ -21,6 +21,8 @@ class Entry(NamedTuple):
 
 
 class Role(IntEnum):
+    """The part that a word can play at the end of a clause. Each word has one."""
+
     NONE = 0
     NOUN = auto()
     MODIFIER = auto()

@@ -2,13 +2,16 @@
 
 import threading
 from collections.abc import Callable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from spacy.attrs import LEMMA, MORPH, NORM, POS, TAG
-from spacy.lang.ja import DetailedToken
+from spacy.lang.ja import DetailedToken, JapaneseTokenizer, resolve_pos
+from spacy.lang.ja.tag_map import TAG_MAP
+from spacy.lang.ja.tag_orth_map import TAG_ORTH_MAP
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import DummyTokenizer
@@ -18,7 +21,6 @@ from ..errors import InputError
 from .analysis import Analyser, Analysis, analyse
 from .lexicon import Lexicon
 from .roles import Entry
-from .universal_pos import pos_class, universal_pos
 
 # About a thousand hours of speech.
 MAX_CHARACTERS = 20_000_000
@@ -51,6 +53,11 @@ class Tokenizer(DummyTokenizer):
         self._lock = threading.Lock()
         self._lexicon: Lexicon | None = None
         self._ids = np.zeros((0, _BLANK + 1), np.uint64)
+
+    @classmethod
+    def like(cls, stock: JapaneseTokenizer) -> "Tokenizer":
+        """Ours in place of spaCy's, whose Sudachi is kept for the sake of any user dictionary."""
+        return cls(stock.vocab, stock.split_mode, stock.tokenizer)
 
     def __reduce__(self) -> tuple[type, tuple[Vocab, str]]:
         return Tokenizer, (self.vocab, self.split_mode)
@@ -151,3 +158,33 @@ def _detailed(entry: Entry) -> DetailedToken:
     return DetailedToken(
         entry.surface, entry.tag, _inflection(entry), entry.lemma, entry.norm, entry.reading, None
     )
+
+
+# The rules see a word's tag and, for a few words, its surface.
+_CLASSES = [(tag, surface) for tag in TAG_MAP for surface in ("", *TAG_ORTH_MAP.get(tag, ()))]
+_CLASS_IDS = {key: index for index, key in enumerate(_CLASSES)}
+
+
+def pos_class(surface: str, tag: str) -> int:
+    return _CLASS_IDS.get((tag, surface), _CLASS_IDS[tag, ""])
+
+
+def universal_pos(classes: np.ndarray) -> np.ndarray:
+    pairs = classes * (len(_CLASSES) + 1)
+    pairs[:-1] += classes[1:]
+    pairs[-1] += len(_CLASSES)
+    tags, imposed = _rules().take(pairs, axis=1)
+    # A word whose POS was imposed imposes none itself.
+    last = -2
+    for index in imposed.nonzero()[0].tolist():
+        if index > last + 1:
+            tags[index + 1], last = imposed[index], index
+    return tags
+
+
+@cache
+def _rules() -> np.ndarray:
+    """A word's own POS and the one it imposes on the next, by the classes of both."""
+    next_tags = [*(tag for tag, _ in _CLASSES), None]
+    pairs = [resolve_pos(word, tag, after) for tag, word in _CLASSES for after in next_tags]
+    return np.array([[pair[side] or 0 for pair in pairs] for side in (0, 1)], np.uint64)

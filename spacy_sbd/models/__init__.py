@@ -1,1 +1,1 @@
-"""Feature templates, SVMs, n-gram models and decoders: arrays in, arrays out."""
+"""What every model reads and returns, and the models: arrays in, arrays out. No spaCy."""

@@ -18,6 +18,7 @@ State = dict[str, Any]
 
 
 def dump_state(state: State) -> bytes:
+    """The bytes of a model file."""
     leaves = dict(_leaves(state, ""))
     arrays: State = {key: value for key, value in leaves.items() if isinstance(value, np.ndarray)}
     values = {key: value for key, value in leaves.items() if key not in arrays}
@@ -28,6 +29,7 @@ def dump_state(state: State) -> bytes:
 
 
 def parse_state(data: bytes, source: str) -> State:
+    """The state in a model file. `source` names it in errors."""
     try:
         with np.lib.npyio.NpzFile(io.BytesIO(data), allow_pickle=False) as archive:
             leaves: dict[str, Any] = dict(archive)

@@ -1,1 +1,1 @@
-"""spaCy components, and what they read from and write to a Doc."""
+"""The spaCy components."""

@@ -6,41 +6,29 @@ import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..japanese.clauses import LEVEL_NAMES
-from ..models.storage import State
-from ..models.tagger import Tagger, TaggerRecipe, held_out_labels
-from ..models.templates import CLAUSES
-from .batch import Batch
+from ..doc.batch import Batch
+from ..doc.extensions import CLAUSE
+from ..doc.labels import GetExamples, read_labelled
+from ..errors import require_positive
+from ..japanese.clause_patterns import LEVEL_NAMES
+from ..models.svm.feature_sets import CLAUSE_FEATURES
+from ..models.svm.tagger import Tagger, TaggerRecipe, held_out_labels
+from ..models.words import LabelledWords
 from .component import TrainedComponent
-from .extensions import CLAUSE
-from .informant import Informant
-from .lessons import GetExamples, Lesson, read_lessons
-from .settings import require_positive
 
 _NAMES = np.array(LEVEL_NAMES, object)
-_LEVELS = {name: level for level, name in enumerate(LEVEL_NAMES)}
 
 
-def read_clauses(batch: Batch) -> np.ndarray:
-    """The `Level` that the Docs have before each word."""
-    offsets, names = batch.read(CLAUSE)
-    levels = np.zeros(len(batch.words), np.uint8)
-    levels[batch.words_at(offsets)] = list(map(_LEVELS.__getitem__, names))
-    levels[0] = 0
-    return levels
-
-
-class ClauseTagger(TrainedComponent[Tagger], Informant):
+class ClauseTagger(TrainedComponent[Tagger]):
     """Sets `token._.sbd_clause` to the level of the clause boundary before the token:
-    "absolute", "strong" or "weak" (paper, Table 1)."""
+    "absolute", "strong" or "weak" (paper, Table 1). It is a `FeatureSource`."""
 
     factory = "sbd_clauses"
+    restore = staticmethod(Tagger.from_state)
     column = "clause"
+    templates = ()
+    context = Tagger.context
     _recipe: TaggerRecipe | None = None
-
-    @staticmethod
-    def restore(state: State) -> Tagger:
-        return Tagger.from_state(state)
 
     def initialize(
         self,
@@ -50,28 +38,34 @@ class ClauseTagger(TrainedComponent[Tagger], Informant):
         cost: float = 0.03,
         max_rows: int = 600_000,
     ) -> None:
+        """Train, unless the component has weights. `cost` is the SVM's C, and `max_rows` the
+        most gaps to learn from."""
+        if self.has_weights:
+            return
         require_positive(self.name, cost=cost, max_rows=max_rows)
-        self._recipe = TaggerRecipe(CLAUSES, len(LEVEL_NAMES) - 1, 18, cost, max_rows)
-        lessons = read_lessons(get_examples, self.name)
-        self._model = Tagger.fit(
-            [lesson.sample(lesson.clauses) for lesson in lessons], self._recipe
+        self._recipe = TaggerRecipe(CLAUSE_FEATURES, len(LEVEL_NAMES) - 1, 18, cost, max_rows)
+        batches = read_labelled(get_examples, self.name)
+        self._fitted = Tagger.fit(
+            [batch.relabelled(batch.clauses) for batch in batches], self._recipe
         )
 
-    def annotate(self, docs: Sequence[Doc]) -> None:
+    def predict(self, docs: Sequence[Doc]) -> tuple[Batch, np.ndarray]:
+        """The Docs' words, and (words,) the `Level` before each."""
         batch = Batch(docs)
-        levels = self.trained.predict(batch.words)
+        return batch, self.trained.predict(batch.words)
+
+    def set_annotations(self, docs: Sequence[Doc], predictions: tuple[Batch, np.ndarray]) -> None:
+        """Write what `predict` gave for these Docs."""
+        batch, levels = predictions
         found = ((levels > 0) & (batch.tokens >= 0)).nonzero()[0]
         batch.write(CLAUSE, batch.cuts[found], _NAMES[levels[found]].tolist())
-        batch.hand_over()
 
-    def read_column(self, batch: Batch) -> None:
-        batch.words.columns[self.column] = read_clauses(batch)
-
-    def teach_column(self, lessons: Sequence[Lesson]) -> None:
+    def add_held_out_feature(self, batches: Sequence[LabelledWords]) -> None:
+        """Add the `clause` column, from taggers that were each trained on the other fold."""
         if self._recipe is None:  # trained elsewhere, on other text
-            columns = [self.trained.predict(lesson.words) for lesson in lessons]
+            columns = [self.trained.predict(batch.words) for batch in batches]
         else:
-            samples = [lesson.sample(lesson.clauses) for lesson in lessons]
-            columns = held_out_labels(samples, self._recipe)
-        for lesson, levels in zip(lessons, columns, strict=True):
-            lesson.words.columns[self.column] = levels
+            clauses = [batch.relabelled(batch.clauses) for batch in batches]
+            columns = held_out_labels(clauses, self._recipe)
+        for batch, levels in zip(batches, columns, strict=True):
+            batch.words.columns[self.column] = levels

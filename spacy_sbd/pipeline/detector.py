@@ -1,46 +1,76 @@
-"""What the sentence detectors share: the boundaries that are given, and writing the result."""
+"""The base of the sentence detectors."""
 
-from collections.abc import Sequence
-from itertools import accumulate, pairwise
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
 
 import numpy as np
 from spacy.attrs import DEP, SENT_START
+from spacy.language import Language
 from spacy.tokens import Doc
+from spacy.training import Example
 
-from ..errors import InputError
-from ..models.decoding import FORBIDDEN, FORCED, GapScores
-from .batch import Batch
-from .component import Model, TrainedComponent
-from .evidence import add_cues
-from .extensions import PIECES, SCORE
-from .marks import fixed_by_marks
-from .speakers import speaker_changes
+from ..doc.batch import Batch
+from ..doc.evidence import FEATURES, add_evidence
+from ..doc.extensions import PIECES
+from ..doc.sentence_starts import SentenceStarts, find_starts, write_starts
+from ..errors import InputError, require_probability
+from ..models.boundary_model import BoundaryModel, Context
+from .component import FeatureSource, TrainedComponent
 
-# Lower scores are left at the default, 0.
-_LOWEST_SCORE = 0.01
+Reader = Callable[[Language], Iterable[Example]]
+Model = TypeVar("Model", bound=BoundaryModel)
 
 
 class Detector(TrainedComponent[Model]):
     """Sets `token.is_sent_start`, and `token._.sbd_score` to the probability of that.
 
-    From weakest to strongest, the model gives way to marks, to speaker changes, and to values of
-    `is_sent_start` that are already set, unless `overwrite` is on.
+    A subclass supplies a `BoundaryModel` as `trained`.
+
+    Args:
+        threshold: The probability from which a gap is a boundary; None takes the model's own.
+        strong_clauses: Also cut at the strong boundaries that sbd_clauses has found.
+        overwrite: Replace values of `is_sent_start` that are already set.
     """
 
-    overwrite: bool = False
+    sets_sentences = True
+    # A stream scores its buffer again once this share of it is new, which bounds the work per word.
+    rescore_share = 1 / 160
 
-    def weigh(self, batch: Batch) -> GapScores:
-        """Score the gaps that could be boundaries."""
-        raise NotImplementedError
+    def __init__(
+        self,
+        name: str,
+        weights: str | None = None,
+        threshold: float | None = None,
+        strong_clauses: bool = False,
+        overwrite: bool = False,
+        scorer: Callable | None = None,
+    ) -> None:
+        if threshold is not None:
+            require_probability(name, threshold=threshold)
+        super().__init__(name, weights=weights, scorer=scorer)
+        self.threshold, self.strong_clauses, self.overwrite = threshold, strong_clauses, overwrite
 
-    def decide(
-        self, batch: Batch, scores: GapScores, fixed: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """Whether a sentence starts at each word, and the probability of that."""
-        raise NotImplementedError
+    def model_for(self, batch: Batch) -> BoundaryModel:
+        """The model to run. A subclass may first add columns of its own to the batch's words."""
+        return self.trained
 
-    def annotate(self, docs: Sequence[Doc]) -> None:
+    def context_in(self, nlp: Language) -> Context | None:
+        """The words that can change a gap's score, through the components that it needs too."""
+        sources = [c for c in self.predecessors(nlp) if isinstance(c, FeatureSource)]
+        needed = (*self.trained.needs, "clause")
+        contexts = [self.trained.context, *(c.context for c in sources if c.column in needed)]
+        # A feature is read only at the gap that it describes, so the reaches do not add up.
+        return None if None in contexts else Context(*map(max, zip(*contexts, strict=True)))
+
+    def predict(
+        self,
+        docs: Sequence[Doc],
+        *,
+        threshold: float | None = None,
+        strong_clauses: bool | None = None,
+    ) -> SentenceStarts | None:
+        """The Docs' sentence starts, or None if they have no tokens. The options, where given,
+        stand in for the component's settings."""
         flags = np.concatenate([doc.to_array([SENT_START, DEP]).reshape(-1, 2) for doc in docs])
         if flags[:, 1].any():
             raise InputError(
@@ -49,44 +79,22 @@ class Detector(TrainedComponent[Model]):
                 "spacy_sbd.add_to(nlp)."
             )
         if not len(flags):
-            return
-        batch = Batch.take_over(docs)
+            return None
+        batch = Batch(docs)
         if batch.has(PIECES):
             raise self.misplaced("sbd_pauses")
-        add_cues(batch)
-        scores = self.weigh(batch)
-        fixed = fixed_by_marks(batch)
-        fixed[batch.tokens < 0] = FORBIDDEN
-        edges = np.array([0, *accumulate(map(len, docs))])
-        given = np.zeros(len(flags) + 1, np.int64)  # the last place stands for "no token"
-        given[speaker_changes(batch, scores, fixed)] = FORCED
-        if not self.overwrite:
-            np.copyto(given[:-1], flags[:, 0].view(np.int64), where=flags[:, 0] > 0)
-        given[edges[:-1]] = FORCED
-        given[-1] = 0
-        np.copyto(fixed, given[batch.tokens], where=given[batch.tokens] != 0, casting="unsafe")
-        fixed[batch.firsts] = FORCED
-        starts, probabilities = self.decide(batch, scores, fixed)
-        starts[batch.firsts], probabilities[batch.firsts] = False, 0.0  # marks may precede these
-        self._write(batch, edges, given, starts, probabilities)
+        strong = self.strong_clauses if strong_clauses is None else strong_clauses
+        model = self.model_for(batch)
+        for column in {*model.needs, *["clause"] * strong}:
+            if batch.lacks(FEATURES[column].extension):
+                raise self.misplaced(FEATURES[column].factory)
+            batch.words.columns[column] = FEATURES[column].read(batch)
+        add_evidence(batch)
+        preset = flags[:, 0].view(np.int64) * (not self.overwrite)
+        threshold = self.threshold if threshold is None else threshold
+        return find_starts(model, batch, preset, threshold=threshold, strong_clauses=strong)
 
-    def _write(
-        self,
-        batch: Batch,
-        edges: np.ndarray,
-        given: np.ndarray,
-        starts: np.ndarray,
-        probabilities: np.ndarray,
-    ) -> None:
-        values = np.full(len(given), FORBIDDEN, np.int64)
-        values[batch.tokens[starts]] = FORCED
-        np.copyto(values, given, where=given != 0)
-        # The `is_sent_start` setter scans the whole Doc on every call.
-        column: Any = values.view(np.uint64)[:, None]
-        for doc, (start, end) in zip(batch.docs, pairwise(edges.tolist()), strict=True):
-            doc.from_array([SENT_START], column[start:end])
-        scores = np.zeros(len(given))
-        scores[batch.tokens] = probabilities
-        scores[given == FORCED] = 1.0
-        scored = (scores[:-1] >= _LOWEST_SCORE).nonzero()[0]
-        batch.write(SCORE, batch.token_offsets[scored], scores[scored].round(4).tolist())
+    def set_annotations(self, docs: Sequence[Doc], predictions: SentenceStarts | None) -> None:
+        """Write what `predict` gave for these Docs."""
+        if predictions is not None:
+            write_starts(predictions)

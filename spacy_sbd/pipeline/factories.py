@@ -5,6 +5,8 @@ from typing import Any
 
 from spacy.language import Language
 
+_SCORE_WEIGHTS: dict[str, Any] = {"boundary_p": 0.0, "boundary_r": 0.0, "boundary_f": 1.0}
+
 
 @Language.factory(
     "sbd_pauses",
@@ -19,7 +21,7 @@ from spacy.language import Language
 def make_pauses(nlp: Language, name: str) -> Any:
     from .pauses import PauseSetter
 
-    return PauseSetter(nlp, name)
+    return PauseSetter(name)
 
 
 @Language.factory(
@@ -31,7 +33,7 @@ def make_pauses(nlp: Language, name: str) -> Any:
 def make_clauses(nlp: Language, name: str, weights: str | None, scorer: Callable | None) -> Any:
     from .clauses import ClauseTagger
 
-    return ClauseTagger(nlp, name, weights=weights, scorer=scorer)
+    return ClauseTagger(name, weights=weights, scorer=scorer)
 
 
 @Language.factory(
@@ -40,33 +42,25 @@ def make_clauses(nlp: Language, name: str, weights: str | None, scorer: Callable
     requires=["token._.sbd_clause"],
     default_config={
         "weights": "bundled",
-        "threshold": 0.37,
+        "threshold": None,
         "strong_clauses": False,
         "overwrite": False,
         "scorer": {"@scorers": "spacy_sbd.boundary_scorer.v1"},
     },
-    default_score_weights={"boundary_p": 0.0, "boundary_r": 0.0, "boundary_f": 1.0},
+    default_score_weights=_SCORE_WEIGHTS,
 )
 def make_svm(
     nlp: Language,
     name: str,
     weights: str | None,
-    threshold: float,
+    threshold: float | None,
     strong_clauses: bool,
     overwrite: bool,
     scorer: Callable | None,
 ) -> Any:
     from .svm import SvmDetector
 
-    return SvmDetector(
-        nlp,
-        name,
-        weights=weights,
-        threshold=threshold,
-        strong_clauses=strong_clauses,
-        overwrite=overwrite,
-        scorer=scorer,
-    )
+    return SvmDetector(name, weights, threshold, strong_clauses, overwrite, scorer)
 
 
 @Language.factory(
@@ -80,7 +74,7 @@ def make_svm(
         "overwrite": False,
         "scorer": {"@scorers": "spacy_sbd.boundary_scorer.v1"},
     },
-    default_score_weights={"boundary_p": 0.0, "boundary_r": 0.0, "boundary_f": 1.0},
+    default_score_weights=_SCORE_WEIGHTS,
 )
 def make_slm(
     nlp: Language,
@@ -94,16 +88,7 @@ def make_slm(
 ) -> Any:
     from .slm import SlmDetector
 
-    return SlmDetector(
-        nlp,
-        name,
-        weights=weights,
-        pause_rule=pause_rule,
-        beta=beta,
-        boundaries=boundaries,
-        overwrite=overwrite,
-        scorer=scorer,
-    )
+    return SlmDetector(name, weights, pause_rule, beta, boundaries, overwrite, scorer)
 
 
 @Language.factory(
@@ -119,4 +104,4 @@ def make_slm(
 def make_punctuation(nlp: Language, name: str, weights: str | None, scorer: Callable | None) -> Any:
     from .punctuation import Punctuator
 
-    return Punctuator(nlp, name, weights=weights, scorer=scorer)
+    return Punctuator(name, weights=weights, scorer=scorer)

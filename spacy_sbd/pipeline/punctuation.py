@@ -8,19 +8,18 @@ from spacy.attrs import SENT_START
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..errors import InputError
+from ..doc.batch import Batch
+from ..doc.extensions import PUNCTUATION
+from ..doc.labels import COMMA, MARKS, PERIOD, QUESTION, GetExamples, read_labelled
+from ..errors import InputError, require_positive
 from ..japanese.roles import Trait
-from ..models.cues import Cue
-from ..models.features import Words
-from ..models.linear import WeightTable
+from ..models.gap_evidence import Evidence
 from ..models.storage import State
-from ..models.tagger import Tagger, TaggerRecipe, fit_heads
-from ..models.templates import COMMAS, QUESTIONS
-from .batch import Batch
+from ..models.svm.feature_sets import COMMA_FEATURES, QUESTION_FEATURES
+from ..models.svm.fitting import WeightTable
+from ..models.svm.tagger import Tagger, TaggerRecipe, fit_classifiers
+from ..models.words import LabelledWords, WordTable
 from .component import TrainedComponent
-from .extensions import PUNCTUATION
-from .lessons import COMMA, MARKS, PERIOD, QUESTION, GetExamples, Lesson, read_lessons
-from .settings import require_positive
 
 _ASKING_SPAN = 12
 # Margins from which a mark is written, chosen for F on the dev split.
@@ -59,25 +58,32 @@ class Punctuator(TrainedComponent[PunctuationModel]):
         cost: float = 0.02,
         max_rows: int = 1_200_000,
     ) -> None:
+        """Train, unless the component has weights. `cost` is the SVM's C, and `max_rows` the
+        most gaps to learn from."""
+        if self.has_weights:
+            return
         require_positive(self.name, cost=cost, max_rows=max_rows)
-        lessons = read_lessons(get_examples, self.name)
-        if not any(lesson.marks.any() for lesson in lessons):
+        batches = read_labelled(get_examples, self.name)
+        if not any(batch.marks.any() for batch in batches):
             raise InputError(f"'{self.name}' needs a corpus that has its 、, 。 and ？.")
         commas, questions = [], []
-        for lesson in lessons:
-            _add_asking(lesson.words, lesson.starts)
-            bare = lesson.words.columns["cues"] & (Cue.COMMA | Cue.STOP).value == 0
-            inside = bare & ~lesson.starts & _in_talks_with(lesson, COMMA, 50)
-            ended = (lesson.marks >= PERIOD) & _in_talks_with(lesson, QUESTION, 3000)
-            commas.append(lesson.sample(lesson.marks == COMMA, inside))
-            questions.append(lesson.sample(lesson.marks == QUESTION, bare & ended))
-        gaps = [lesson.words.gaps for lesson in lessons]
-        self._model = PunctuationModel(
-            Tagger.fit(commas, TaggerRecipe(COMMAS, 1, 19, cost, max_rows)),
-            fit_heads(questions, gaps, TaggerRecipe(QUESTIONS, 1, 17, 5 * cost, max_rows)),
+        for batch in batches:
+            _add_asking(batch.words, batch.labels)
+            bare = batch.words.columns["cues"] & (Evidence.COMMA | Evidence.STOP).value == 0
+            inside = bare & ~batch.labels & _in_talks_with(batch, COMMA, 50)
+            ended = (batch.marks >= PERIOD) & _in_talks_with(batch, QUESTION, 3000)
+            commas.append(batch.relabelled(batch.marks == COMMA, inside))
+            questions.append(batch.relabelled(batch.marks == QUESTION, bare & ended))
+        gaps = [batch.words.gaps for batch in batches]
+        self._fitted = PunctuationModel(
+            Tagger.fit(commas, TaggerRecipe(COMMA_FEATURES, 1, 19, cost, max_rows)),
+            fit_classifiers(
+                questions, gaps, TaggerRecipe(QUESTION_FEATURES, 1, 17, 5 * cost, max_rows)
+            ),
         )
 
-    def annotate(self, docs: Sequence[Doc]) -> None:
+    def predict(self, docs: Sequence[Doc]) -> tuple[Batch, np.ndarray]:
+        """The Docs' words, and (words,) the index in MARKS of the mark before each."""
         if not all(doc.has_annotation("SENT_START") or len(doc) < 2 for doc in docs):
             raise self.misplaced("sbd_svm")
         batch = Batch(docs)
@@ -90,11 +96,16 @@ class Punctuator(TrainedComponent[PunctuationModel]):
         ends = (starts[1:] & (words.columns["role"][:-1] > 0)).nonzero()[0] + 1
         marks = self.trained.commas.predict(words, _COMMA_MARGIN) * COMMA
         latin = words.columns["traits"] & Trait.LATIN.value > 0
-        marks[1:][latin[1:] & latin[:-1]] = 0  # the heads know no English
+        marks[1:][latin[1:] & latin[:-1]] = 0  # the classifiers know no English
         marks[(batch.tokens < 0) | (batch.marks & ~np.uint32(_UNOBTRUSIVE) > 0)] = 0
         asked = self.trained.questions.margins(words, ends)[:, 0] > _QUESTION_MARGIN
         marks[ends] = np.where(asked, QUESTION, PERIOD)
         marks[batch.marks & (Trait.STOP | Trait.COMMA).value > 0] = 0
+        return batch, marks
+
+    def set_annotations(self, docs: Sequence[Doc], predictions: tuple[Batch, np.ndarray]) -> None:
+        """Write what `predict` gave for these Docs."""
+        batch, marks = predictions
         gaps = marks.nonzero()[0]
         # The mark follows the gap's closing brackets and the like, but not its white space.
         solid = batch.token_offsets[~np.concatenate([doc.to_array("IS_SPACE") > 0 for doc in docs])]
@@ -102,7 +113,7 @@ class Punctuator(TrainedComponent[PunctuationModel]):
         batch.write(PUNCTUATION, before, [MARKS[mark] for mark in marks[gaps].tolist()])
 
 
-def _add_asking(words: Words, starts: np.ndarray) -> None:
+def _add_asking(words: WordTable, starts: np.ndarray) -> None:
     """Whether the sentence before each gap has a word such as 何 or どう near its end."""
     index = np.arange(len(words))
     asking = np.maximum.accumulate(index * (words.columns["traits"] & Trait.ASKING.value > 0))
@@ -111,7 +122,7 @@ def _add_asking(words: Words, starts: np.ndarray) -> None:
     words.columns["asking"] = np.roll(recent, 1).astype(np.uint8)
 
 
-def _in_talks_with(lesson: Lesson, mark: int, per_words: int) -> np.ndarray:
+def _in_talks_with(batch: LabelledWords, mark: int, per_words: int) -> np.ndarray:
     """Chats leave out commas, and minutes question marks: they cannot teach those."""
-    talks = lesson.words.first
-    return (np.bincount(talks, lesson.marks == mark) * per_words >= np.bincount(talks))[talks]
+    talks = batch.words.first
+    return (np.bincount(talks, batch.marks == mark) * per_words >= np.bincount(talks))[talks]

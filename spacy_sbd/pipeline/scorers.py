@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from spacy.scorer import PRFScore
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from .extensions import CLAUSE, PUNCTUATION, read_values
+from ..doc.extensions import CLAUSE, PUNCTUATION, read_values
 
 Scorer = Callable[..., dict[str, Any]]
 
@@ -22,10 +23,15 @@ def boundary_offsets(doc: Doc) -> set[int]:
 
 
 def score_boundaries(examples: Iterable[Example], **_: Any) -> dict[str, Any]:
-    score = PRFScore()
+    """`boundary_*` count boundaries, as the paper does. `sents_*`, which `spacy evaluate` prints,
+    count sentences with both ends right."""
+    boundaries, sentences = PRFScore(), PRFScore()
     for example in examples:
-        score.score_set(boundary_offsets(example.predicted), boundary_offsets(example.reference))
-    return {"boundary_p": score.precision, "boundary_r": score.recall, "boundary_f": score.fscore}
+        sides = boundary_offsets(example.predicted), boundary_offsets(example.reference)
+        boundaries.score_set(*sides)
+        sentences.score_set(*(set(pairwise([0, *sorted(side), -1])) for side in sides))
+    scores = {"boundary": boundaries.to_dict(), "sents": sentences.to_dict()}
+    return {f"{name}_{key}": value for name in scores for key, value in scores[name].items()}
 
 
 def score_clauses(examples: Iterable[Example], **_: Any) -> dict[str, Any]:
@@ -47,7 +53,9 @@ def _score_labels(
     for example in examples:
         found, true = labels_of(example.predicted), labels_of(example.reference)
         for label in {*found.values(), *true.values()} if true else ():
-            places = ({at for at, own in side.items() if own == label} for side in (found, true))
+            places = (
+                {at for at, given in side.items() if given == label} for side in (found, true)
+            )
             scores[label].score_set(*places)
     return {
         f"{name}_f": sum(scores.values(), PRFScore()).fscore if scores else None,

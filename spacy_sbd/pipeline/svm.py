@@ -1,70 +1,35 @@
 """The `sbd_svm` component."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 from spacy.language import Language
+from spacy.training import Example
 
-from ..errors import InputError
-from ..japanese.clauses import Level
-from ..japanese.word_classes import classes_of, cluster_vectors
-from ..models.chunker import LinearChunker
-from ..models.cubic import CubicChunker
-from ..models.decoding import FORCED, FREE, GapScores, decode
-from ..models.storage import State
-from ..models.templates import CONJUGATION_SETS, GROUPS, text_templates
-from .batch import Batch
-from .detector import Detector
-from .evidence import add_register
-from .informant import Informant
-from .lessons import GetExamples, read_lessons
-from .limits import within_cubic_limit
-from .settings import require_choice, require_positive, require_probability
+from ..doc.batch import minibatches
+from ..doc.labels import GetExamples, read_labelled
+from ..errors import InputError, require_choice, require_positive
+from ..models.boundary_model import best_cutoff
+from ..models.svm.cubic_chunker import MAX_CUBIC_CHARACTERS, CubicChunker
+from ..models.svm.detection import SvmModel, describe
+from ..models.svm.feature_sets import CONJUGATION_SETS, GROUPS, text_templates
+from ..models.svm.linear_chunker import LinearChunker
+from ..models.svm.word_classes import NO_CLASSES, cluster_vectors
+from ..models.words import LabelledWords
+from .component import FeatureSource
+from .detector import Detector, Reader
+from .scorers import boundary_offsets
 
-# The component that gives each column.
-_INFORMANTS = {"clause": "sbd_clauses", "slm": "sbd_slm"}
-
-
-@dataclass
-class SvmModel:
-    chunker: LinearChunker | CubicChunker
-    classes: np.ndarray
-    informants: list[str]  # the columns that other components must give
-
-    def state(self) -> State:
-        return {**vars(self), "chunker": self.chunker.state()}
+# A small dev set can put its best threshold anywhere; a calibrated model's is in this range.
+_THRESHOLDS = (0.2, 0.6)
 
 
 class SvmDetector(Detector[SvmModel]):
-    """The paper's left-to-right chunker (section 4).
-
-    threshold: the probability from which a gap is a boundary.
-    strong_clauses: also cut at strong clause boundaries, as the CSJ does.
-    """
+    """The paper's left-to-right chunker (section 4)."""
 
     factory = "sbd_svm"
-
-    def __init__(
-        self,
-        nlp: Language,
-        name: str,
-        *,
-        weights: str | None,
-        threshold: float,
-        strong_clauses: bool,
-        overwrite: bool,
-        scorer: Callable | None,
-    ) -> None:
-        require_probability(name, threshold=threshold)
-        super().__init__(nlp, name, weights=weights, scorer=scorer)
-        self.threshold, self.strong_clauses, self.overwrite = threshold, strong_clauses, overwrite
-
-    @staticmethod
-    def restore(state: State) -> SvmModel:
-        kind = CubicChunker if "svm" in state["chunker"] else LinearChunker
-        chunker = kind.from_state(state["chunker"])
-        return SvmModel(chunker, state["classes"], state["informants"])
+    restore = staticmethod(SvmModel.from_state)
 
     def initialize(
         self,
@@ -78,74 +43,99 @@ class SvmDetector(Detector[SvmModel]):
         without: Sequence[str] = (),
         adapt: bool = False,
         max_rows: int = 28_000,
+        dev: Reader | None = None,
     ) -> None:
-        """Train from nothing or, with `adapt`, from the weights that the component has.
-        `max_rows` is the most gaps that the cubic kernel fits at once."""
+        """Train on the examples, unless the component has weights.
+
+        Args:
+            kernel: "linear", or the paper's "cubic".
+            cost: The SVM's C.
+            conjugation: Which conjugation features to use, as in the paper's Table 4.
+            word_classes: The installed pipeline whose word vectors are clustered into classes.
+            without: Groups of features to leave out.
+            adapt: Move the model that `weights` names towards the examples.
+            max_rows: The most gaps that the cubic kernel fits at once.
+            dev: A corpus on which to tune the threshold, unless the component is given one.
+        """
+        if self._fitted is not None or (self.has_weights and not adapt):
+            return
         require_positive(self.name, cost=cost, max_rows=max_rows)
         require_choice(self.name, ("linear", "cubic"), kernel=kernel)
         require_choice(self.name, CONJUGATION_SETS, conjugation=conjugation)
         for group in without:
             require_choice(self.name, GROUPS, without=group)
-        informants = self._informants(["clause"], frozen_too=True)
-        if adapt and (kernel == "cubic" or isinstance(self.trained.chunker, CubicChunker)):
-            raise InputError(f"'{self.name}': only the linear kernel can adapt a trained model.")
+        earlier = self.predecessors(nlp, frozen_too=True)
+        sources = [component for component in earlier if isinstance(component, FeatureSource)]
+        needs = tuple(source.column for source in sources)
+        if "clause" not in needs:
+            raise self.misplaced("sbd_clauses")
+        if adapt:
+            self._fitted = self._adapted(get_examples, kernel, cost)
+            return
+        chunker: LinearChunker | CubicChunker
         if kernel == "cubic":
-            self._model = self._fit_cubic(get_examples, informants, conjugation, cost, max_rows)
-            return
-        lessons = read_lessons(get_examples, self.name)
-        if adapt:
-            classes = self.trained.classes
+            if needs != ("clause",):
+                raise InputError(f"'{self.name}': only the linear kernel can learn from 'sbd_slm'.")
+            classes = NO_CLASSES
+            batches = self._read(lambda: _within_cubic_limit(get_examples), classes, sources)
+            chunker = CubicChunker.fit(
+                batches, conjugation=conjugation, cost=cost, max_rows=max_rows
+            )
         else:
-            classes = cluster_vectors(word_classes) if word_classes else np.zeros(1, np.uint8)
-        for lesson in lessons:
-            lesson.words.columns["class"] = classes_of(classes, lesson.words.columns["norm"])
-        samples = [lesson.sample(lesson.starts, lesson.free) for lesson in lessons]
-        if adapt:
-            assert isinstance(self.trained.chunker, LinearChunker)
-            chunker = self.trained.chunker.adapted(samples, cost=cost)
-            self._model = SvmModel(chunker, classes, self.trained.informants)
-            return
-        for informant in informants:
-            informant.teach_column(lessons)
-        templates = text_templates(conjugation, (*without, *([] if word_classes else ["classes"])))
-        extra = [spec for informant in informants for spec in informant.templates]
-        chunker = LinearChunker.fit(samples, templates=templates, cost=cost, extra_context=extra)
-        self._model = SvmModel(chunker, classes, [informant.column for informant in informants])
+            classes = cluster_vectors(word_classes) if word_classes else NO_CLASSES
+            templates = text_templates(conjugation, (*without, *["classes"] * (not word_classes)))
+            extra = [spec for source in sources for spec in source.templates]
+            batches = self._read(get_examples, classes, sources)
+            chunker = LinearChunker.fit(
+                batches, templates=templates, cost=cost, extra_context=extra
+            )
+        self._fitted = SvmModel(chunker, classes, needs)
+        if dev and nlp and self.threshold is None:
+            self._tune_threshold(list(dev(nlp)), earlier)
 
-    def _fit_cubic(
-        self,
-        get_examples: GetExamples,
-        informants: Sequence[Informant],
-        conjugation: str,
-        cost: float,
-        max_rows: int,
-    ) -> SvmModel:
-        if any(informant.column != "clause" for informant in informants):
-            raise InputError(f"'{self.name}': only the linear kernel can learn from 'sbd_slm'.")
-        sized = ((example, len(example.text)) for example in get_examples())
-        lessons = read_lessons(lambda: within_cubic_limit(sized), self.name)
-        informants[-1].teach_column(lessons)
-        samples = [lesson.sample(lesson.starts, lesson.free) for lesson in lessons]
-        chunker = CubicChunker.fit(samples, conjugation=conjugation, cost=cost, max_rows=max_rows)
-        return SvmModel(chunker, np.zeros(1, np.uint8), ["clause"])
+    def _read(
+        self, get_examples: GetExamples, classes: np.ndarray, sources: Sequence[FeatureSource]
+    ) -> list[LabelledWords]:
+        batches = read_labelled(get_examples, self.name)
+        for batch in batches:
+            describe(batch.words, classes)
+        for source in sources:
+            source.add_held_out_feature(batches)
+        return [batch.relabelled(batch.labels, batch.free) for batch in batches]
 
-    def _informants(self, needed: Sequence[str], *, frozen_too: bool = False) -> list[Informant]:
-        found = [c for c in self.predecessors(frozen_too=frozen_too) if isinstance(c, Informant)]
-        for column in set(needed) - {informant.column for informant in found}:
-            raise self.misplaced(_INFORMANTS[column])
-        return found
+    def _adapted(self, get_examples: GetExamples, kernel: str, cost: float) -> SvmModel:
+        if kernel == "cubic" or not isinstance(chunker := self.trained.chunker, LinearChunker):
+            raise InputError(f"'{self.name}': only the linear kernel can adapt a trained model.")
+        batches = self._read(get_examples, self.trained.classes, ())
+        return replace(self.trained, chunker=chunker.adapted(batches, cost=cost))
 
-    def weigh(self, batch: Batch) -> GapScores:
-        model, words = self.trained, batch.words
-        for informant in self._informants(model.informants):
-            informant.read_column(batch)
-        add_register(words)
-        words.columns["class"] = classes_of(model.classes, words.columns["norm"])
-        return model.chunker.score(words)
+    def _tune_threshold(self, dev: list[Example], earlier: list) -> None:
+        scores, labels, boundaries = [], [], 0
+        for examples in minibatches(dev):
+            docs = [example.predicted for example in examples]
+            for component in earlier:
+                docs = list(map(component, docs))
+            if found := self.predict(docs):
+                bases = zip(examples, found.batch.bases.tolist(), strict=True)
+                true = [
+                    base + at for each, base in bases for at in boundary_offsets(each.reference)
+                ]
+                inner = ~np.isin(found.batch.token_offsets, found.batch.bases)
+                scores.append(found.scores[inner])
+                labels.append(np.isin(found.batch.token_offsets[inner], true))
+                boundaries += len(true)
+        if boundaries:
+            best = best_cutoff(np.concatenate(scores), np.concatenate(labels), boundaries)
+            self.trained.threshold = float(np.clip(best, *_THRESHOLDS))
 
-    def decide(
-        self, batch: Batch, scores: GapScores, fixed: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]:
-        if self.strong_clauses:
-            fixed[(batch.words.columns["clause"] == Level.STRONG) & (fixed == FREE)] = FORCED
-        return decode(batch.words, scores, fixed, self.threshold)
+
+def _within_cubic_limit(get_examples: GetExamples) -> Iterator[Example]:
+    characters = 0
+    for example in get_examples():
+        characters += len(example.text)
+        if characters > MAX_CUBIC_CHARACTERS:
+            raise InputError(
+                f"The corpus has over {MAX_CUBIC_CHARACTERS:,} characters, too many for the cubic "
+                "kernel. Train with configs/svm.cfg, whose linear SVM has no such limit."
+            )
+        yield example

@@ -1,1 +1,1 @@
-"""The corpus reader, augmenters and scorers that configs name."""
+"""The corpus reader, augmenters and evaluation."""

@@ -1,1 +1,1 @@
-"""Text with timed, attributed pieces, and the readers that make it. No spaCy in here."""
+"""Timed text, and the clean-up that every reader shares. No spaCy."""

@@ -64,7 +64,8 @@ def without_backchannels(transcript: Transcript) -> tuple[Transcript, list[Backc
             Backchannel(offset - removed, offset, turn.text, start, end, turn.speaker)
         )
         removed += len(turn.text)
-    return _only(transcript, keep), backchannels
+    rest = transcript.select(np.flatnonzero(keep))
+    return replace(rest, pauses=pauses_between(rest.starts, rest.ends)), backchannels
 
 
 def _turns(transcript: Transcript) -> list[_Turn]:
@@ -103,18 +104,3 @@ def _is_backchannel(response: _Turn, before: _Turn, after: _Turn) -> bool:
         return False
     overlap = np.fmax(before.end - response.start, response.end - after.start)
     return bool(overlap >= _LEAST_OVERLAP or after.start - before.end <= _LONGEST_GAP)
-
-
-def _only(transcript: Transcript, keep: np.ndarray) -> Transcript:
-    kept = np.flatnonzero(keep).tolist()
-    texts, starts, ends = transcript.texts, transcript.starts[keep], transcript.ends[keep]
-    return replace(
-        transcript,
-        text="".join(texts[index] for index in kept),
-        offsets=np.append(0, np.cumsum(np.diff(transcript.offsets)[keep])),
-        starts=starts,
-        ends=ends,
-        pauses=pauses_between(starts, ends),
-        breaks=transcript.breaks[keep],
-        speakers=tuple(transcript.speakers[index] for index in kept),
-    )

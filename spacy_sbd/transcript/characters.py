@@ -5,6 +5,13 @@ from functools import cache
 
 import numpy as np
 
+
+def spoken_mask(text: str) -> np.ndarray:
+    """For each character, whether it is spoken: a letter, a digit or a percent sign."""
+    characters = np.array([text]).view("U1")[: len(text)]
+    return np.char.isalnum(characters) | (characters == "%") | (characters == "％")
+
+
 # The order matters: visible kinds start at OTHER, and Japanese ones at MARK.
 INVISIBLE, SPACE, LINE, OTHER, LATIN_CLOSING, DIGIT, LETTER = range(7)
 MARK, CLOSING, SMALL_KANA, KANA, KANJI = range(7, 12)
@@ -58,3 +65,8 @@ def kinds_of(codes: np.ndarray) -> np.ndarray:
 
 def has_japanese(text: str) -> bool:
     return bool((kinds_of(to_codes(text)) >= KANA).any())
+
+
+def spoken_only(text: str) -> str:
+    """The text without marks, symbols and spaces: what training and scoring compare."""
+    return from_codes(to_codes(text)[spoken_mask(text)])

@@ -1,13 +1,20 @@
 """The one shape that every input is brought into."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from enum import IntFlag
-from itertools import pairwise
-from typing import Literal
+from itertools import chain, pairwise
+from typing import Any, Literal, get_args
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-Timing = Literal["words", "segments", "none"]
+from .times import pauses_between
+
+TimeResolution = Literal["words", "segments", "none"]  # finest first
+
+_COLUMNS = {"starts": float, "ends": float, "pauses": float, "breaks": np.uint8}
+_ARRAYS = {"offsets": np.int64, **_COLUMNS}
 
 
 class Break(IntFlag):
@@ -28,6 +35,7 @@ class Transcript:
         pauses: The silence before each piece. Zero is "no pause" and NaN is "unknown".
         breaks: The `Break` flags before each piece.
         exact_speakers: False for word-level diarisation, whose changes may be a little off.
+        timing: The finest unit that has times.
         source: The name of the file.
         recording: The recording's id, in formats that can hold several.
     """
@@ -40,14 +48,108 @@ class Transcript:
     breaks: np.ndarray
     speakers: tuple[str | None, ...]
     exact_speakers: bool = True
-    timing: Timing = "none"
+    timing: TimeResolution = "none"
     source: str | None = None
     recording: str | None = None
+
+    @classmethod
+    def from_pieces(
+        cls,
+        texts: Sequence[str],
+        starts: ArrayLike | Sequence[float | None] = np.nan,
+        ends: ArrayLike | Sequence[float | None] = np.nan,
+        *,
+        pauses: ArrayLike | None = None,
+        breaks: ArrayLike = 0,
+        speakers: Sequence[str | None] | None = None,
+        **fields: Any,
+    ) -> "Transcript":
+        """From pieces that are clean already. A column has a value per piece, or one for all.
+
+        Pauses default to the gaps between the times. `fields` are the remaining attributes.
+        """
+        count = len(texts)
+        starts, ends = (np.full(count, np.array(times, float)) for times in (starts, ends))
+        return cls(
+            "".join(texts),
+            np.cumsum([0, *map(len, texts)]),
+            starts,
+            ends,
+            pauses_between(starts, ends) if pauses is None else np.full(count, pauses, float),
+            np.full(count, breaks, np.uint8),
+            (None,) * count if speakers is None else tuple(speakers),
+            **fields,
+        )
+
+    @classmethod
+    def concatenate(cls, parts: Sequence["Transcript"]) -> "Transcript":
+        """One or more transcripts in a row, with pauses worked out afresh from their times."""
+        starts, ends, breaks = (
+            np.concatenate([getattr(part, name) for part in parts])
+            for name in ("starts", "ends", "breaks")
+        )
+        lengths = np.concatenate([part.offsets[1:] - part.offsets[:-1] for part in parts])
+        return replace(
+            parts[0],
+            text="".join([part.text for part in parts]),
+            offsets=np.append(0, lengths.cumsum()),
+            starts=starts,
+            ends=ends,
+            pauses=pauses_between(starts, ends),
+            breaks=breaks,
+            speakers=tuple(chain.from_iterable(part.speakers for part in parts)),
+            exact_speakers=all(part.exact_speakers for part in parts),
+            timing=min((part.timing for part in parts), key=get_args(TimeResolution).index),
+        )
+
+    def select(self, rows: np.ndarray, texts: Sequence[str] | None = None) -> "Transcript":
+        """The pieces with these indices, and with new `texts` for them if given."""
+        chosen = rows.tolist()
+        if texts is None:
+            texts = [self.text[self.offsets[row] : self.offsets[row + 1]] for row in chosen]
+        return replace(
+            self,
+            text="".join(texts),
+            offsets=np.cumsum([0, *map(len, texts)]),
+            speakers=tuple([self.speakers[row] for row in chosen]),
+            **{name: getattr(self, name)[rows] for name in _COLUMNS},
+        )
+
+    def slice(self, start: int, end: int) -> "Transcript":
+        """The characters from `start` to `end`. An edge inside a piece has no time or break."""
+        first = int(self.offsets.searchsorted(start, "right")) - 1
+        stop = int(self.offsets.searchsorted(end)) if end > start else first
+        columns = {name: getattr(self, name)[first:stop].copy() for name in _COLUMNS}
+        if self.offsets[first] < start:
+            columns["starts"][:1] = columns["pauses"][:1] = np.nan
+            columns["breaks"][:1] = 0
+        if self.offsets[stop] > end:
+            columns["ends"][-1:] = np.nan
+        return replace(
+            self,
+            text=self.text[start:end],
+            offsets=self.offsets[first : stop + 1].clip(start, end) - start,
+            speakers=self.speakers[first:stop],
+            **columns,
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        """The attributes as values that `Doc.user_data` can save. `from_dict` reverses it."""
+        return dict(vars(self))
+
+    @classmethod
+    def from_dict(cls, values: Mapping[str, Any]) -> "Transcript":
+        arrays = {name: np.asarray(values[name], kind) for name, kind in _ARRAYS.items()}
+        return cls(**{**values, **arrays, "speakers": tuple(values["speakers"])})
 
     @property
     def texts(self) -> list[str]:
         """The text of each piece."""
         return [self.text[start:end] for start, end in pairwise(self.offsets.tolist())]
+
+    @property
+    def has_speakers(self) -> bool:
+        return self.speakers.count(None) < len(self.speakers)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Transcript):

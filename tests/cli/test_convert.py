@@ -3,7 +3,7 @@ from typer.testing import CliRunner
 
 from spacy_sbd.cli.main import app
 from spacy_sbd.errors import InputError
-from spacy_sbd.training.scripts import read_scripts
+from spacy_sbd.training.references.dispatch import read_references
 from tests.csj_xml import talk_xml
 
 
@@ -30,7 +30,7 @@ def test_the_corpus_is_read_back(output):
     result = run(f"csj talk.txt -o {output}")
     assert result.exit_code == 0
     assert "talk A2 has no clause units" in result.stderr
-    assert {script.id: script.sentences for script in read_scripts(output)} == {
+    assert {script.id: script.sentences for script in read_references(output)} == {
         "A1": ["雨です", "はい"],
         "talk": ["晴れです", "暑いです"],
     }
@@ -53,6 +53,6 @@ def test_bad_input_writes_nothing(tmp_path, arguments, message):
 
 def test_half_of_a_character_is_named(tmp_path):
     (tmp_path / "half.jsonl").write_text('{"sentences": ["a\\ud800", "b"]}', encoding="utf-8")
-    with pytest.raises(InputError, match=r"half\.jsonl: has half of a character"):
+    with pytest.raises(InputError, match=r"half\.jsonl, line 1: has half of a character"):
         run("half.jsonl -o out.jsonl")
     assert not (tmp_path / "out.jsonl").exists()

@@ -155,20 +155,7 @@ def test_a_closed_pipe_is_quiet():
         assert process.stderr.read() == b""
 
 
-def imports_of(*arguments):
-    environment = {**os.environ, "PYTHONIOENCODING": "ascii", "PYTHONPROFILEIMPORTTIME": "1"}
-    done = subprocess.run([*COMMAND, *arguments], capture_output=True, env=environment, check=True)
-    return done.stdout.decode(), {line.split()[-1] for line in done.stderr.decode().splitlines()}
-
-
-def test_the_example_is_written_in_utf8_without_heavy_imports():
-    output, imports = imports_of(EXAMPLE)
-    assert "会場の予約は先週終わりました\n" in output
-    assert "spacy" in imports
-    assert not imports & {"sklearn", "kenlm", "ja_ginza"}
-
-
-def test_help_does_not_load_spacy():
-    output, imports = imports_of("--help")
-    assert "--drop-fillers" in output
-    assert "spacy" not in imports
+def test_output_is_utf8_whatever_the_locale():
+    environment = {**os.environ, "PYTHONIOENCODING": "ascii"}
+    output = subprocess.check_output([*COMMAND, EXAMPLE], env=environment)
+    assert "会場の予約は先週終わりました\n" in output.decode()

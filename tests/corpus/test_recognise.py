@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from corpus import recognise
 from corpus.documents import Document, read_documents, write_documents
 from corpus.sentences import Phrase, bare, cut_phrases
+from corpus.speech import run as recognise
 from corpus.speech import synthesis
-from corpus.speech.script import NO_PAUSE, real_script, simulated_script
-from corpus.speech.talks import EXCERPTS
+from corpus.speech.excerpts import EXCERPTS
+from corpus.speech.phrases import NO_PAUSE, real_script, simulated_script
 
 SENTENCE = "昨日は駅の近くで友達に会ったんですけど、その人が新しい店を教えてくれました。"
 

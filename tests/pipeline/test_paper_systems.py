@@ -12,9 +12,9 @@ from spacy.cli.train import train
 from spacy.training.initialize import init_nlp
 from spacy.util import load_config, load_model_from_config
 
+from spacy_sbd.doc.labels import read_labelled
 from spacy_sbd.errors import InputError
-from spacy_sbd.pipeline import limits
-from spacy_sbd.pipeline.lessons import read_lessons
+from spacy_sbd.pipeline import svm as limits
 from spacy_sbd.training.corpus import Corpus
 
 ROOT = Path(__file__).parents[2]
@@ -94,19 +94,10 @@ def test_corpus_without_boundaries_is_refused(tmp_path, name):
         initialized(name, **{"paths.train": str(tmp_path)})
 
 
-def test_cubic_kernel_refuses_a_large_corpus(tmp_path):
-    path = tmp_path / "large.jsonl"
-    talk = json.dumps({"sentences": ["今日は晴れです。"] * 1000}) + "\n"
-    path.write_text(talk * (limits.MAX_CUBIC_CHARACTERS // 8000 + 1), encoding="utf-8")
-    with pytest.raises(InputError, match=r"configs/svm\.cfg"):
-        initialized("svm_paper", **{"paths.train": str(path)})
-
-
-def test_cubic_kernel_has_the_same_limit_without_the_config(folder_of, monkeypatch):
-    nlp = spacy.load(folder_of("svm_paper"))
+def test_cubic_kernel_refuses_a_large_corpus(monkeypatch):
     monkeypatch.setattr(limits, "MAX_CUBIC_CHARACTERS", 100)
     with pytest.raises(InputError, match=r"configs/svm\.cfg"):
-        nlp.get_pipe("sbd_svm").initialize(lambda: Corpus(TRAIN)(nlp), kernel="cubic")
+        initialized("svm_paper")
 
 
 def test_combined_config_differs_from_the_default_only_in_the_language_model():
@@ -131,13 +122,16 @@ def test_combined_svm_needs_and_uses_the_language_model(folder_of, texts):
 
 
 def test_language_model_feature_is_blind_to_its_own_folds_labels():
-    nlp = initialized("slm", **{"components.sbd_slm.boundaries": False})
-    corpus, slm = Corpus(TRAIN), nlp.get_pipe("sbd_slm")
+    nlp = spacy.blank("ja")
+    corpus, slm = (
+        Corpus(TRAIN),
+        nlp.add_pipe("sbd_slm", config={"boundaries": False, "weights": None}),
+    )
     slm.initialize(lambda: corpus(nlp), min_count=1)
-    (lesson,) = read_lessons(lambda: corpus(nlp), "test")
-    slm.teach_column([lesson])
-    before, own = lesson.words.columns["slm"], lesson.folds == 0
-    lesson.starts[lesson.words.gaps[own[lesson.words.gaps]][::3]] = True
-    slm.teach_column([lesson])
-    assert np.array_equal(lesson.words.columns["slm"][own], before[own])
-    assert not np.array_equal(lesson.words.columns["slm"][~own], before[~own])
+    (batch,) = read_labelled(lambda: corpus(nlp), "test")
+    slm.add_held_out_feature([batch])
+    before, first_fold = batch.words.columns["slm"], batch.folds == 0
+    batch.labels[batch.words.gaps[first_fold[batch.words.gaps]][::3]] = True
+    slm.add_held_out_feature([batch])
+    assert np.array_equal(batch.words.columns["slm"][first_fold], before[first_fold])
+    assert not np.array_equal(batch.words.columns["slm"][~first_fold], before[~first_fold])

@@ -113,9 +113,9 @@ def test_training_keeps_a_users_model_and_tunes_beta(arpa, tmp_path):
     (tmp_path / "talk.txt").write_text("本を読む。私は行く。彼も来る。", encoding="utf-8")
     nlp, corpus = pipeline(weights=str(arpa)), Corpus(tmp_path / "talk.txt")
     assert len(sentences(nlp("私は行く彼も"))) == 1
-    nlp.get_pipe("sbd_slm").initialize(lambda: corpus(nlp), dev=corpus)
+    nlp.get_pipe("sbd_slm").initialize(lambda: corpus(nlp), nlp=nlp, dev=corpus)
     assert sentences(nlp("私は行く彼も")) == ["私は行く", "彼も"]
-    assert nlp.get_pipe("sbd_slm").trained.language_model.contents() == arpa.read_bytes()
+    assert nlp.get_pipe("sbd_slm").trained.vocabulary.model.contents() == arpa.read_bytes()
 
 
 @pytest.mark.parametrize("contents", [None, b"", b"\xff\xfe\x00broken", ARPA[:60].encode()])

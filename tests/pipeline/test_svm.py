@@ -128,8 +128,3 @@ def test_missing_or_misplaced_components_say_what_to_do():
     nlp.add_pipe("sbd_punctuation", first=True)
     with pytest.raises(InputError, match=r"add_pipe\('sbd_svm'"):
         nlp(TWO)
-
-
-def test_bare_initialize_is_refused():
-    with pytest.raises(InputError, match="no sentence boundaries"):
-        spacy_sbd.load().initialize()

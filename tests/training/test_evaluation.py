@@ -7,13 +7,13 @@ from hypothesis import strategies as st
 from rapidfuzz.distance import Levenshtein
 from spacy.language import Language
 
-from spacy_sbd.loading import load
-from spacy_sbd.pipeline.extensions import SCORE
-from spacy_sbd.training.alignment import Alignment
+from spacy_sbd.doc.extensions import SCORE
+from spacy_sbd.pipeline.loading import load
 from spacy_sbd.training.corpus import Corpus
-from spacy_sbd.training.evaluation import evaluate_corpus, evaluate_recognised
-from spacy_sbd.training.scripts import Script
-from spacy_sbd.transcript.text import from_text
+from spacy_sbd.training.evaluation.alignment import Alignment
+from spacy_sbd.training.evaluation.compare import evaluate_corpus, evaluate_recognised
+from spacy_sbd.training.references.reference import Reference
+from spacy_sbd.transcript.plain_text import from_text
 
 
 @Language.component("cut_after_desu")
@@ -48,7 +48,7 @@ def corpus(tmp_path, *talks, **options):
 
 
 def recognised(nlp, reference, heard, **options):
-    pair = Script("talk", reference.split("|")), from_text(heard)
+    pair = Reference("talk", reference.split("|")), from_text(heard)
     return evaluate_recognised(nlp, [pair], **options)
 
 

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 
 import pytest
@@ -26,7 +27,9 @@ def test_demo_workflow_then_stock_evaluate_and_package(root, tmp_path, python, b
 
     examples = Corpus(root / "corpus/sample/dev.txt")(bundled)
     DocBin(docs=[e.reference for e in examples], store_user_data=True).to_disk(tmp_path / "d.spacy")
-    python("-m", "spacy", "evaluate", model, tmp_path / "d.spacy", "-o", tmp_path / "scores.json")
+    evaluate = ("-m", "spacy", "evaluate", model, tmp_path / "d.spacy")
+    table = python(*evaluate, "-o", tmp_path / "scores.json")
+    assert all(re.search(rf"SENT {name} +[3-9]\d\.", table) for name in "PRF")
     scores = json.loads((tmp_path / "scores.json").read_text())
     assert scores["boundary_f"] > 0.7
     assert scores["clause_f"] > 0.6

@@ -1,7 +1,7 @@
 import pytest
 
+from spacy_sbd.readers.objects import from_segments, from_text
 from spacy_sbd.transcript.backchannels import Backchannel, without_backchannels
-from spacy_sbd.transcript.objects import from_segments, from_text
 
 
 def test_overlapping_responses_are_lifted_out():

@@ -1,0 +1,1 @@
+"""Repeats the paper's experiments, and prints its tables."""

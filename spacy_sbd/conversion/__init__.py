@@ -1,1 +1,0 @@
-"""From the files that users have to talks with reference sentences."""

@@ -1,0 +1,1 @@
+"""Between a spaCy `Doc` and the arrays that models read."""

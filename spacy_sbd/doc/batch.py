@@ -1,0 +1,226 @@
+"""Several Docs as one run of words, so that each model is called once for all of them."""
+
+import re
+from collections.abc import Container, Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, TypeVar
+
+import numpy as np
+from spacy.attrs import IDX, SPACY
+from spacy.tokens import Doc
+
+from ..japanese.analysis import analyse
+from ..japanese.lexicon import COLUMNS, LENGTH, TRAITS, fold_word
+from ..japanese.roles import Trait
+from ..japanese.tokenizer import analyses
+from ..models.words import PADDING, VIEWS, WordTable
+from .extensions import (
+    CLAUSE,
+    SLM_GAIN,
+    clear_values,
+    read_values,
+    stored_names,
+    transcript_of,
+    write_default,
+    write_values,
+)
+from .from_transcript import turn_offsets
+
+_SPACE = np.uint32(Trait.SPACE)
+_SEPARATOR = re.compile(r"(?<=[^\x00-\x7f]) | (?=[^\x00-\x7f])")
+
+
+def word_table(doc: Doc) -> np.ndarray:
+    """The lexicon's columns for the mode A words of `doc`, whose lengths add up to its text's.
+
+    These are its tokens if our tokenizer made it. Otherwise the text is analysed afresh, so that
+    a model gives the same boundaries whoever tokenized the Doc.
+    """
+    analysis = analyses.get(doc)
+    if analysis is None:
+        if len(doc) > 1 and doc.to_array(SPACY)[:-1].all():  # as `Doc(vocab, words)` leaves it
+            return _without_separators(doc.text)
+        analysis = analyses[doc] = analyse(doc.text, turn_offsets(transcript_of(doc)))
+    table = analysis.table()
+    spaces = np.count_nonzero(table[:, TRAITS] & _SPACE)
+    return _without_separators(doc.text) if spaces > 2 + len(table) // 3 else table
+
+
+def _without_separators(text: str) -> np.ndarray:
+    """Spaces after every word or character say nothing, and spoil the analysis."""
+    kept = np.ones(len(text) + 1, bool)
+    kept[[match.start() for match in _SEPARATOR.finditer(text)]] = False
+    table = analyse(_SEPARATOR.sub("", text)).table()
+    ends = kept.nonzero()[0][table[:, LENGTH].cumsum()]
+    table[:, LENGTH] = np.diff(ends, prepend=0)
+    return table
+
+
+_BLANK_WORDS = np.zeros((PADDING, len(COLUMNS)), np.uint32)
+_BLANK_WORDS[:, LENGTH] = 1  # so that no two words share an offset
+
+# Each of VIEWS counts the words whose masked traits have this value.
+_MASKS = np.array([[Trait.FILLER], [Trait.FILLER | Trait.BOUND], [Trait.PARTICLE]], np.uint32)
+_WANTED = np.array([[0], [0], [Trait.PARTICLE]], np.uint32)
+
+
+class Batch:
+    """The words of several Docs, and the way back to their tokens.
+
+    Offsets count characters through all the Docs. Marks and white space are not words: they
+    describe the gap that they stand in.
+
+    Attributes:
+        words: The table that models read.
+        offsets, marks: (words,) each word's offset, and the `Trait`s of the marks before it.
+        mark_offsets, mark_traits: (marks,) the same for each mark.
+        bases, firsts, ends: (docs,) each Doc's offset, first word, and the word after its last.
+    """
+
+    def __init__(self, docs: Sequence[Doc]) -> None:
+        self.docs = docs
+        self._texts: dict[int, str] = {}
+        tables = [word_table(doc) for doc in docs]
+        table = np.concatenate(
+            [_BLANK_WORDS, *(t for rows in tables for t in (rows, _BLANK_WORDS))]
+        )
+        lengths = table[:, LENGTH].astype(np.int64)
+        offsets = lengths.cumsum() - lengths
+        firsts = np.array([PADDING, *(len(rows) + PADDING for rows in tables)]).cumsum()
+        self.bases = offsets[firsts[:-1]]
+        silent = table[:, TRAITS] & Trait.SILENT.value > 0
+        self.mark_offsets, self.mark_traits = offsets[silent], table[:, TRAITS][silent]
+        self.marks = np.zeros(len(table) - len(self.mark_offsets), np.uint32)
+        if len(self.mark_offsets):
+            firsts -= silent.nonzero()[0].searchsorted(firsts)
+            table, offsets = table[~silent], offsets[~silent]
+            np.bitwise_or.at(self.marks, offsets.searchsorted(self.mark_offsets), self.mark_traits)
+        self.offsets = offsets
+        self.firsts, self.ends = firsts[:-1], firsts[1:] - PADDING
+        self.words = self._make_words(table)
+
+    def _make_words(self, table: np.ndarray) -> WordTable:
+        columns = dict(zip(COLUMNS, np.ascontiguousarray(table.T), strict=True))
+        real = columns["role"] > 0
+        views = dict(zip(VIEWS, (columns["traits"] & _MASKS == _WANTED) | ~real, strict=True))
+        first = np.zeros(len(table), np.intp)
+        first[self.firsts] = self.firsts
+        gaps = (real[1:] & real[:-1]).nonzero()[0] + 1
+        return WordTable(columns, views, np.maximum.accumulate(first), gaps)
+
+    @cached_property
+    def token_offsets(self) -> np.ndarray:
+        """(tokens,) the offset of each token of the Docs."""
+        offsets = [doc.to_array(IDX) for doc in self.docs]
+        return np.concatenate(offsets).astype(np.int64) + self.bases.repeat(list(map(len, offsets)))
+
+    @cached_property
+    def cuts(self) -> np.ndarray:
+        """(words,) where a sentence would start with each word: before its opening brackets."""
+        if not len(self.mark_offsets):
+            return self.offsets
+        cuts = self.offsets.copy()
+        leading = self.mark_offsets[self.mark_traits & Trait.LEADING.value > 0]
+        if len(leading):
+            np.minimum.at(cuts, self.offsets.searchsorted(leading), leading)
+            ending = self.mark_traits & (Trait.STOP | Trait.COMMA | Trait.CLOSING).value > 0
+            words = self.offsets.searchsorted(self.mark_offsets[ending])
+            enclosed = words[cuts[words] < self.mark_offsets[ending]]  # as in （。）
+            cuts[enclosed] = self.offsets[enclosed]
+        return cuts
+
+    @cached_property
+    def tokens(self) -> np.ndarray:
+        """(words,) the token at each word's cut, or -1 where the Doc has no token edge there."""
+        found = self.token_offsets.searchsorted(self.cuts)
+        return np.where(np.concatenate([self.token_offsets, [-1]])[found] == self.cuts, found, -1)
+
+    def text_of(self, number: int) -> str:
+        if number not in self._texts:  # spaCy builds it anew on every call
+            self._texts[number] = self.docs[number].text
+        return self._texts[number]
+
+    def words_at(self, offsets: np.ndarray) -> np.ndarray:
+        """The word whose gap each offset lies in, or 0 (padding) for one inside a word."""
+        words = self.offsets.searchsorted(offsets)
+        return words * (
+            self.offsets[words - 1] + self.words.columns["length"][words - 1] <= offsets
+        )
+
+    def column_of(self, offsets: np.ndarray, values: Any) -> np.ndarray:
+        """(words,) small numbers, from those given for the gaps at `offsets`; elsewhere 0."""
+        column = np.zeros(len(self.words), np.uint8)
+        column[self.words_at(offsets)] = values
+        column[0] = 0
+        return column
+
+    @cached_property
+    def _stored(self) -> list[set[str]]:
+        return list(map(stored_names, self.docs))
+
+    def has(self, name: str) -> bool:
+        """Whether any Doc has a value for this extension."""
+        return any(name in names for names in self._stored)
+
+    def lacks(self, name: str) -> bool:
+        """Whether any Doc with tokens has never been given this extension."""
+        pairs = zip(self.docs, self._stored, strict=True)
+        return any(name not in names and len(doc) for doc, names in pairs)
+
+    def read(self, name: str, docs: Sequence[Doc] | None = None) -> tuple[np.ndarray, list[Any]]:
+        """A token extension's offsets and values, from these Docs or others with their texts."""
+        offsets: list[int] = []
+        values: list[Any] = []
+        counts = []
+        for doc, names in zip(docs or self.docs, self._stored, strict=True):
+            found = read_values(doc, name) if docs or name in names else {}
+            offsets += found
+            values += found.values()
+            counts.append(len(found))
+        return np.array(offsets, np.int64) + self.bases.repeat(counts), values
+
+    def write(self, name: str, offsets: np.ndarray, values: list[Any]) -> None:
+        """Replace a token extension's values. `offsets` are tokens', in order."""
+        owners = self.bases.searchsorted(offsets, "right") - 1
+        local = (offsets - self.bases[owners]).tolist()
+        spans = pairwise([*offsets.searchsorted(self.bases).tolist(), len(offsets)])
+        for doc, names, (start, end) in zip(self.docs, self._stored, spans, strict=True):
+            if name in names:
+                clear_values(doc, name)
+            if end > start:
+                write_values(doc, name, local[start:end], values[start:end])
+            elif len(doc) and name in (CLAUSE, SLM_GAIN):
+                write_default(doc, name)  # so that a later component sees that this one has run
+
+    def spell_new_words(self, known: Container[int]) -> dict[int, str]:
+        """The folded spelling of each value of the `word` column that is not `known`."""
+        columns = self.words.columns
+        places = dict(zip(columns["word"].tolist(), range(len(self.words)), strict=True))
+        new = [key for key in places if key not in known]
+        words = np.array([places[key] for key in new], np.intp)
+        owners = (self.firsts.searchsorted(words, "right") - 1).clip(0)
+        starts = self.offsets[words] - self.bases[owners]
+        ends = starts + columns["length"][words] * (columns["role"][words] > 0)
+        spans = zip(new, owners.tolist(), starts.tolist(), ends.tolist(), strict=True)
+        return {key: fold_word(self.text_of(owner)[start:end]) for key, owner, start, end in spans}
+
+
+# Large enough to spread the cost of NumPy calls, and small enough to stay in the cache.
+_BATCH_TOKENS = 12_000
+
+Item = TypeVar("Item")
+
+
+def minibatches(items: Iterable[Item], most: int = 1000) -> Iterator[list[Item]]:
+    """Docs or Examples in groups of a good size for a `Batch`, and of at most `most`."""
+    batch: list[Item] = []
+    tokens = 0
+    for item in items:
+        batch.append(item)
+        tokens += len(item)  # type: ignore[arg-type]
+        if tokens >= _BATCH_TOKENS or len(batch) >= most:
+            yield batch
+            batch, tokens = [], 0
+    if batch:
+        yield batch

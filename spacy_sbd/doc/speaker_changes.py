@@ -1,0 +1,71 @@
+"""Where the speaker changes. A recogniser's changes are moved to the best boundary nearby."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..japanese.roles import Trait
+from ..models.boundary_model import FORBIDDEN, FORCED, GapScores
+from .batch import Batch
+from .extensions import LOOSE_SPEAKERS, SPEAKER, doc_value
+
+# How many characters a change may move, and what each costs in log odds.
+_REACH, _STEP_COST = 8, 0.6
+# A change with these odds stays, even beside a better boundary: that may be a short reply's.
+_PLAUSIBLE = -2.0
+_UNSCORED, _BEFORE_PARTICLE, _CERTAIN = -7.0, -12.0, 2.0
+
+
+class Turns(NamedTuple):
+    changes: np.ndarray  # the tokens at which a speaker takes over
+    moved: (
+        tuple[np.ndarray, list[str]] | None
+    )  # offsets and new speakers, if changes may have moved
+
+
+def find_turns(batch: Batch, scores: GapScores, fixed: np.ndarray) -> Turns:
+    """Where the speakers change, once a diariser's changes have moved to likely boundaries."""
+    if not batch.has(SPEAKER):
+        return Turns(np.zeros(0, np.intp), None)
+    offsets, names = batch.read(SPEAKER)
+    order = offsets.argsort()
+    offsets, speakers = offsets[order], np.array(names, object)[order]
+    owners = batch.bases.searchsorted(offsets, "right") - 1
+    loose = [number for number, doc in enumerate(batch.docs) if doc_value(doc, LOOSE_SPEAKERS)]
+    if loose:
+        odds = _boundary_odds(batch, scores, fixed)
+        for number in loose:
+            rows = slice(*owners.searchsorted([number, number + 1]))
+            speakers[rows] = _moved(batch, number, offsets[rows], speakers[rows], odds)
+    changes = (speakers[1:] != speakers[:-1]) & (owners[1:] == owners[:-1])
+    tokens = batch.token_offsets.searchsorted(offsets[1:][changes])
+    return Turns(tokens, (offsets, speakers.tolist()) if loose else None)
+
+
+def _boundary_odds(batch: Batch, scores: GapScores, fixed: np.ndarray) -> np.ndarray:
+    bound = batch.words.columns["traits"] & Trait.BOUND.value > 0
+    odds = np.where(bound, _BEFORE_PARTICLE, _UNSCORED)
+    odds[scores.gaps] = scores.log_odds.mean(axis=1).clip(odds[scores.gaps], _CERTAIN)
+    odds[fixed == FORCED] = _CERTAIN
+    odds[fixed == FORBIDDEN] = _BEFORE_PARTICLE
+    odds[batch.firsts] = odds[batch.ends] = _PLAUSIBLE
+    return odds
+
+
+def _moved(
+    batch: Batch, number: int, offsets: np.ndarray, speakers: np.ndarray, odds: np.ndarray
+) -> np.ndarray:
+    """One Doc's speakers, token by token, once its changes have moved."""
+    changes = (speakers[1:] != speakers[:-1]).nonzero()[0] + 1
+    words = batch.offsets.searchsorted(offsets[changes]).tolist()
+    lowest, places = int(batch.firsts[number]), []
+    for word, highest in zip(words, [*words[1:], int(batch.ends[number])], strict=False):
+        best = max(word, lowest)
+        if odds[best] < _PLAUSIBLE:
+            near = np.arange(max(lowest, best - _REACH), min(highest, best + _REACH) + 1)
+            distances = abs(batch.cuts[near] - batch.cuts[best])
+            merits = np.where(distances <= _REACH, odds[near] - _STEP_COST * distances, -np.inf)
+            best = int(near[merits.argmax()])
+        places.append(lowest := best)
+    turns = batch.cuts[places].searchsorted(offsets, "right")
+    return speakers[np.append(0, changes)[turns]] if len(speakers) else speakers

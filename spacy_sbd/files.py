@@ -1,0 +1,136 @@
+"""Bounded reads, decoding, finding files, and writes that are whole or not made at all."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from math import inf
+from os import PathLike
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from .errors import InputError
+
+LARGEST_FILE = 512 * 2**20
+_ENCODINGS = ["utf_8", "utf_16", "cp932"]  # the first that fits wins
+
+
+def read_file(path: str | PathLike[str]) -> bytes:
+    try:
+        check_size(Path(path).stat().st_size, str(path))
+        with Path(path).open("rb") as file:
+            # A pipe or a device has no size to ask for.
+            data = file.read() if Path(path).is_file() else file.read(LARGEST_FILE + 1)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}. Check the path.") from error
+    check_size(len(data), str(path))
+    return data
+
+
+def files_in(folder: Path, suffixes: Collection[str], skipped: Path | None = None) -> list[Path]:
+    """Those with one of the suffixes, at any depth, but not hidden or in the `skipped` folder."""
+    found = [
+        file
+        for file in sorted(folder.rglob("*"))
+        if file.suffix.lower() in suffixes
+        and file.is_file()
+        and not any(part.startswith(".") for part in file.relative_to(folder).parts)
+        and skipped not in file.parents
+    ]
+    if not found:
+        raise InputError(f"{folder}: the folder has no {', '.join(sorted(suffixes))} file.")
+    return found
+
+
+def check_size(size: int, source: str) -> None:
+    if size > LARGEST_FILE:
+        raise InputError(
+            f"{source}: larger than the limit of {LARGEST_FILE >> 20} MB. Split it into parts."
+        )
+
+
+def decode(data: bytes, source: str) -> str:
+    """Text from UTF-8, UTF-16 or CP932, without its byte order mark."""
+    from charset_normalizer import from_bytes
+
+    check_size(len(data), source)
+    # The library's ranking by "mess" misjudges short Japanese texts, so it is switched off.
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=inf, preemptive_behaviour=False)
+    text = next(
+        (str(match) for name in _ENCODINGS for match in matches if match.encoding == name), None
+    )
+    if text is None or "\0" in text:
+        raise InputError(
+            f"{source}: not text in UTF-8, CP932 (Shift_JIS) or UTF-16 with a byte order mark. "
+            "Give a transcript, saved as UTF-8."
+        )
+    return text
+
+
+def read_text(path: str | PathLike[str]) -> str:
+    return decode(read_file(path), str(path))
+
+
+FilePath = str | os.PathLike[str]
+STDIN = "-"
+
+
+class Inputs:
+    """Files that must not be written over, under whatever name or link."""
+
+    def __init__(self, paths: Iterable[FilePath] = ()) -> None:
+        self._identities = {_identity(0 if path == STDIN else path) for path in paths} - {None}
+
+    def protect(self, path: FilePath) -> None:
+        if _identity(path) in self._identities:
+            raise InputError(f"{path}: is an input, and is not written over. Choose another name.")
+
+
+@contextmanager
+def atomic_file(path: FilePath, inputs: Inputs | Iterable[FilePath] = ()) -> Iterator[BinaryIO]:
+    """A file that takes its name, in a folder made if need be, only if the block succeeds."""
+    target = Path(path)
+    if target.is_dir():
+        raise InputError(f"{path}: is a folder. Give the name of a file.")
+    if target.exists() and not target.is_file():  # a pipe or a device cannot be replaced
+        with target.open("wb") as file:
+            yield file
+        return
+    (inputs if isinstance(inputs, Inputs) else Inputs(inputs)).protect(path)
+    target = target.resolve()
+    partial = target.with_name(f".sbd-{secrets.token_hex(8)}.part")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with partial.open("xb") as file:
+            yield file
+        if target.exists():
+            shutil.copymode(target, partial)
+        partial.replace(target)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {error.strerror}.") from error
+    finally:
+        with suppress(OSError):
+            partial.unlink()
+
+
+def write_atomically(
+    path: FilePath, content: str | bytes, inputs: Inputs | Iterable[FilePath] = ()
+) -> None:
+    with atomic_file(path, inputs) as file:
+        file.write(content.encode() if isinstance(content, str) else content)
+
+
+def _identity(file: FilePath | int) -> tuple[int, int] | None:
+    try:
+        status = os.stat(file)  # noqa: PTH116  (it may be a descriptor)
+    except (OSError, ValueError):
+        return None
+    return status.st_dev, status.st_ino
+
+
+def json_lines(records: Iterable[Any]) -> str:
+    """A line of JSON for each dict or dataclass."""
+    import orjson
+
+    return "".join([f"{orjson.dumps(record).decode()}\n" for record in records])

@@ -1,0 +1,1 @@
+"""The language-model detector of the paper's section 3."""

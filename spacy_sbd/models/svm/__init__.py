@@ -1,0 +1,1 @@
+"""The SVM detector of the paper's section 4, and the taggers built like it."""

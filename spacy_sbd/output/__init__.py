@@ -1,1 +1,0 @@
-"""Sentences, subtitle cues, streams, and the formats that they are written in."""

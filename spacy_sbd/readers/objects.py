@@ -1,0 +1,128 @@
+"""Transcripts from Python objects, and from our own JSON Lines."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from ..errors import InputError
+from ..transcript.assembly import Piece, join
+from ..transcript.plain_text import from_text
+from ..transcript.times import Silence
+from ..transcript.transcript import Transcript
+from ..transcript.word_alignment import Json, words_of
+from .parsing import expecting
+from .whisper import are_words, is_whisperx, read_whisper, read_whisperx
+
+__all__ = ["as_transcript", "from_segments", "from_text", "from_words", "is_segment"]
+
+_TUPLE_FIELDS = ("text", "start", "end", "speaker")
+_FIELDS = (*_TUPLE_FIELDS, "word", "words", "probability", "score", "seek")
+
+
+def from_words(words: Iterable[Any]) -> Transcript:
+    """From `(text, start, end[, speaker])` tuples, or dicts or objects with such fields.
+
+    The text may be called `word`. Times are seconds or None, and are taken as they are, except
+    that words from Whisper (with a `probability`) or WhisperX (a `score`) have their pauses
+    recovered, and words with no ends at all last until the next or as long as they take to say.
+    """
+    items = list(words)
+    with expecting("words, each (text, start, end) or with those fields"):
+        rows = [_fields(item) for item in items]
+        rows = [{**row, "word": row["word"] if "word" in row else row["text"]} for row in rows]
+        columns = words_of(rows, speaker="speaker")
+        silence = Silence.BETWEEN
+        if any("probability" in row for row in rows):
+            silence = Silence.IN_NEXT_TOKEN
+        elif any("score" in row for row in rows):
+            silence = Silence.IN_PREVIOUS_WORD
+        elif all(end is None for end in columns.ends):
+            silence = Silence.ONSETS_ONLY
+        fragments = (
+            silence is Silence.IN_NEXT_TOKEN
+            or all(len(text) <= 1 for text in columns.texts)
+            or any(text != text.strip() for text in columns.texts)
+        )
+        return join([columns._replace(separated=not fragments)], silence=silence)
+
+
+def from_segments(segments: Iterable[Any]) -> Transcript:
+    """From faster-whisper's `Segment` objects, or dicts or tuples with the same fields."""
+    items = list(segments)  # a recogniser's own errors, raised as it runs, pass through
+    with expecting("segments, each with text, start and end"):
+        rows = [_fields(item) for item in items]
+        return _from_result({"segments": rows})
+
+
+def as_transcript(given: Any) -> Transcript:
+    """Accept a Transcript, a string, a Whisper result, or an iterable of words or segments."""
+    if isinstance(given, Transcript):
+        return given
+    if isinstance(given, str):
+        return from_text(given)
+    if isinstance(given, Mapping):
+        with expecting("a Whisper result, with 'segments' or 'text'"):
+            return _from_result(given)
+    if isinstance(given, bytes | bytearray) or not isinstance(given, Iterable):
+        raise InputError(
+            f"Expected text, a Transcript, a Whisper result, words or segments, but got "
+            f"{type(given).__name__}. For a file, call spacy_sbd.read(path) first."
+        )
+    items = list(given)
+    with expecting("words or segments, each (text, start, end) or with those fields"):
+        rows = [_fields(item) for item in items]
+        return from_words(rows) if _hold_words(rows) else from_segments(rows)
+
+
+def is_segment(item: Any) -> bool:
+    """Whether it has a field that only a recogniser's segment has."""
+    names = ("words", "seek")
+    return any(name in item if isinstance(item, Mapping) else hasattr(item, name) for name in names)
+
+
+def _from_result(result: Mapping[str, Any]) -> Transcript:
+    return read_whisperx([result]) if is_whisperx(result) else read_whisper([result])
+
+
+def _hold_words(rows: list[Mapping[str, Any]]) -> bool:
+    if not rows or "word" in rows[0]:
+        return True
+    if is_segment(rows[0]):
+        return False
+    texts = [row["text"] for row in rows]
+    return are_words(texts) or sum(map(len, texts)) <= 4 * len(texts)
+
+
+def _fields(item: Any) -> Mapping[str, Any]:
+    """A word or segment of any type as a mapping, its words included."""
+    if isinstance(item, Mapping):
+        fields = dict(item)
+    elif hasattr(item, "text") or hasattr(item, "word"):
+        fields = {name: getattr(item, name) for name in _FIELDS if hasattr(item, name)}
+    elif isinstance(item, tuple | list) and 1 <= len(item) <= 4 and isinstance(item[0], str):
+        fields = dict(zip(_TUPLE_FIELDS, item, strict=False))
+    else:
+        raise TypeError(f"found {item!r:.60}")
+    if fields.get("words"):
+        fields["words"] = [_fields(word) for word in fields["words"]]
+    return fields
+
+
+def is_jsonl(record: Json) -> bool:
+    return "text" in record and "start_char" in record
+
+
+def read_jsonl(records: Sequence[Json]) -> list[Transcript]:
+    """A transcript for each source and recording. Estimated times are unknown again."""
+    recordings: dict[tuple[str | None, str | None], list[Piece]] = {}
+    for record in records:
+        start, end = (
+            None if record.get(f"{edge}_estimated") else record.get(edge)
+            for edge in ("start", "end")
+        )
+        pieces = recordings.setdefault((record.get("source"), record.get("recording")), [])
+        pieces.append(Piece(record["text"], start, end, record.get("speaker")))
+    several = len({source for source, _ in recordings}) > 1
+    return [
+        join(pieces, recording=":".join(filter(None, (source if several else None, name))) or None)
+        for (source, name), pieces in recordings.items()
+    ]

@@ -1,0 +1,150 @@
+"""Parses JSON and XML, and turns broken data or a service's failure into a clear message."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+from xml.etree.ElementTree import Element
+
+from ..errors import InputError
+from ..transcript.word_alignment import Json
+
+_JSON_START = re.compile(r"""\s*(?:\{\s*(?:["'}]|$)|\[\s*(?:[{"]|\[\s*[\d"{\[]|\]?\s*$))""")
+_GAP = re.compile(r"[\s,\ufeff\x1a]*")
+# AmiVoice's WebSocket log has an event letter on each line. A is a final result.
+_EVENT_LOG = re.compile(r"(?:[A-Za-z](?: .*)?\n)*?[AU] \{")
+_FINAL_EVENT = re.compile(r"^A (.*)", re.MULTILINE)
+# The fields of faster-whisper's older named tuples, which `json` writes as arrays.
+_SEGMENT_FIELDS = {"start": 2, "end": 3, "text": 4}
+
+_UNFINISHED = {"failed", "error", "queued", "started", "processing", "in_progress", "running"}
+_NO_SPEECH = {"o", "NoMatch", "InitialSilenceTimeout", "EndOfDictation"}
+_REASONS = ("message", "error_message", "err_msg", "FailureReason", "Message", "detail")
+
+
+def looks_like_json(text: str) -> bool:
+    return bool(_JSON_START.match(text) or _EVENT_LOG.match(text[:10_000]))
+
+
+def parse_quickly(data: bytes) -> list[Any] | None:
+    """The common case, one well-formed UTF-8 document, straight from its bytes."""
+    import orjson
+
+    try:
+        value = orjson.loads(data) if data[:1] in (b"{", b"[") else None
+    except orjson.JSONDecodeError:
+        return None
+    return [value] if isinstance(value, dict) or (value and isinstance(value[0], dict)) else None
+
+
+def parse(text: str) -> list[Any]:
+    """One document, JSON Lines, or objects one after another. NaN and raw line breaks pass."""
+    if _EVENT_LOG.match(text[:10_000]):
+        text = "\n".join(_FINAL_EVENT.findall(text))
+    decoder = json.JSONDecoder(strict=False)
+    values, position = [], 0
+    try:
+        while (position := _skip_gap(text, position)) < len(text):
+            value, position = decoder.raw_decode(text, position)
+            values.append(value)
+    except json.JSONDecodeError as error:
+        raise InputError(
+            f"line {error.lineno}, column {error.colno}: broken JSON ({error.msg}). The file may "
+            "be cut short; save it again, or pass --from text if it is plain text."
+        ) from error
+    except RecursionError as error:
+        raise InputError(
+            "JSON nested about 1,000 levels deep or more is not a transcript."
+        ) from error
+    return values
+
+
+def _skip_gap(text: str, position: int) -> int:
+    gap = _GAP.match(text, position)
+    return gap.end() if gap else position
+
+
+def as_records(values: list[Any]) -> list[Json]:
+    """The objects at the top of the documents, once it is clear that none reports a failure."""
+    items = [item for value in values for item in (value if isinstance(value, list) else [value])]
+    if not items:
+        raise InputError("the JSON holds no results. Check that the recogniser finished.")
+    records = [_record(item) for item in items]
+    heard = [record for record in records if _status(record) not in _NO_SPEECH]
+    for record in heard or records:
+        if status := _status(record):
+            raise InputError(
+                f"the recogniser reported no result ({_reason(record, status):.300}). "
+                "Save the response of a job that has finished successfully."
+            )
+    return heard
+
+
+def _record(item: Any) -> Json:
+    if isinstance(item, dict):
+        # Google wraps a finished operation's result, and AWS a job's state.
+        inner = item.get("response") or item.get("TranscriptionJob")
+        return inner if isinstance(inner, dict) else item
+    if isinstance(item, list) and len(item) == 11 and isinstance(item[4], str):
+        words = next((field for field in (item[-1], item[-2]) if isinstance(field, list)), [])
+        return {
+            **{name: item[index] for name, index in _SEGMENT_FIELDS.items()},
+            "words": [{"start": word[0], "end": word[1], "word": word[2]} for word in words],
+        }
+    raise InputError(
+        f"JSON of an unknown shape: found a {type(item).__name__} where a recogniser writes an "
+        "object. Give the recogniser's own output."
+    )
+
+
+def _status(record: Json) -> str | None:
+    """What a service says in place of success, if anything."""
+    if record.get("error"):
+        return "error"
+    for key in ("status", "TranscriptionJobStatus"):
+        if isinstance(record.get(key), str) and record[key].lower() in _UNFINISHED:
+            return record[key]
+    if isinstance(status := record.get("RecognitionStatus"), str) and status != "Success":
+        return status
+    if record.get("done") is False:
+        return "not done"
+    code = record.get("err_code") or (not record.get("text") and record.get("code"))
+    return code if code and isinstance(code, str) else None
+
+
+def _reason(record: Json, status: str) -> str:
+    error = record.get("error")
+    details = error if isinstance(error, dict) else record
+    reasons = (details.get(key) for key in _REASONS)
+    reason = next((text for text in (error, *reasons) if text and isinstance(text, str)), None)
+    return " ".join((f"{status}: {reason}" if reason else status).split())
+
+
+WRONG_SHAPE = (LookupError, TypeError, AttributeError, ValueError, OverflowError, RecursionError)
+
+
+@contextmanager
+def expecting(what: str) -> Iterator[None]:
+    """Readers index their input freely, so a missing key or a wrong type surfaces here."""
+    try:
+        yield
+    except InputError:
+        raise
+    except WRONG_SHAPE as error:
+        cause = f"the field {error} is missing" if isinstance(error, KeyError) else str(error)
+        raise InputError(
+            f"not valid as {what}: {cause[:200]}. Check that the data is complete and unedited."
+        ) from error
+
+
+def parse_xml(text: str) -> Element:
+    from defusedxml import DefusedXmlException
+    from defusedxml.ElementTree import ParseError, fromstring
+
+    try:
+        return fromstring(text.lstrip())
+    except ParseError as error:
+        raise InputError(f"broken XML ({error}). Save or copy the file again.") from error
+    except DefusedXmlException as error:
+        raise InputError("XML that declares entities is refused. Remove them.") from error

@@ -1,0 +1,1 @@
+"""From a `Transcript` to sentences, at once or as a stream."""

@@ -1,0 +1,35 @@
+"""The one call that most programs need."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from ..pipeline.loading import Pipeline
+from ..readers.objects import as_transcript
+from ..transcript.transcript import Transcript
+from .options import Settings
+from .result import split_transcript
+from .sentence import Sentence
+
+Speech = str | Transcript | Mapping[str, Any] | Iterable[Any]
+
+
+def split(
+    speech: Speech,
+    *,
+    nlp: Pipeline = None,
+    threshold: float | None = None,
+    strong_clauses: bool = False,
+    punctuate: bool = False,
+    drop_fillers: bool = False,
+) -> list[Sentence]:
+    """The sentences of a text, a Transcript, a Whisper result, or timed words or segments.
+
+    Args:
+        nlp: A pipeline, or the folder of one, in place of the bundled one. It is not changed.
+        threshold: The probability from which a gap is a boundary; lower gives more sentences.
+        strong_clauses: Also cut after strong clauses, such as those that end in けど or が.
+        punctuate: Write 。, ？ and 、 where the text has none.
+        drop_fillers: Leave out えー, あのー and the like.
+    """
+    settings = Settings(nlp, threshold, strong_clauses, punctuate, drop_fillers)
+    return split_transcript(as_transcript(speech), settings).sentences

@@ -1,0 +1,1 @@
+"""Changes to training text. Each file is named as its augmenter is registered."""

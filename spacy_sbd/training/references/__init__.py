@@ -1,0 +1,1 @@
+"""Talks whose sentences are known, read from any file that shows them."""

@@ -1,0 +1,99 @@
+"""Damaged files give a sound transcript or an InputError. Set FUZZ_EXAMPLES for a long run."""
+
+import json
+import os
+import re
+
+import numpy as np
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from spacy_sbd.errors import InputError
+from spacy_sbd.readers.dispatch import read_bytes
+from spacy_sbd.readers.objects import from_segments, from_words
+from spacy_sbd.transcript.backchannels import without_backchannels
+
+fuzz = settings(
+    max_examples=int(os.environ.get("FUZZ_EXAMPLES", 15)),
+    derandomize="FUZZ_EXAMPLES" not in os.environ,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+ODD_VALUES = [None, True, -1, 0, 1e308, 10**400, float("nan"), float("inf"), "", " ", "。", "1"]
+ODD_VALUES += ["\ud800", "a\x00", "はい はい", [], {}, [[]], [{}], [None], {"text": "あ"}]
+ODD_TEXTS = ["", "\n", "\n\n", " ", "\t", '"', "-", "-->", ":", "9" * 30, "99", "nan", "inf", "<u>"]
+ODD_TEXTS += ["</u>", "<v A>", "<00:01.000>", "A：", "&#0;", "&#xd800;", ",", "[", "{", "。", "<"]
+EDITS = st.lists(st.tuples(st.integers(0, 9999), st.integers(0, 99)), min_size=1, max_size=4)
+
+
+def assert_sound(transcript):
+    count = len(transcript.speakers)
+    transcript.text.encode()
+    assert "".join(transcript.texts) == transcript.text
+    assert all(transcript.texts)
+    assert not re.search(r"[\x00\n]|  ", transcript.text)
+    columns = (transcript.starts, transcript.ends, transcript.pauses, transcript.breaks)
+    assert {len(column) for column in columns} == {count} == {len(transcript.offsets) - 1}
+    assert not (transcript.pauses < 0).any()
+    for speaker in set(transcript.speakers):
+        own = [name == speaker for name in transcript.speakers]
+        times = np.c_[transcript.starts, transcript.ends][own].ravel()
+        times = times[~np.isnan(times)]
+        assert np.isfinite(times).all()
+        assert (np.diff(times, prepend=0) >= 0).all()
+
+
+def check(text, name):
+    try:
+        transcripts = read_bytes(text.encode(), source=name)
+    except InputError as error:
+        assert str(error).startswith(name)
+        assert "\n" not in str(error)
+    else:
+        for transcript in transcripts:
+            assert_sound(transcript)
+
+
+def places(value):
+    keys = value if isinstance(value, dict) else range(len(value) if type(value) is list else 0)
+    for key in keys:
+        yield value, key
+        yield from places(value[key])
+
+
+@fuzz
+@given(edits=EDITS)
+def test_damaged_files(sample, edits):
+    text = sample.read_text("utf-8")
+    tokens = re.findall(r"\w+|\W", text)
+    for place, choice in edits:
+        tokens[place % len(tokens)] = ODD_TEXTS[choice % len(ODD_TEXTS)]
+    check("".join(tokens), sample.name)
+    if "json" in sample.suffix:
+        one_line = text.count("\n") == 1
+        records = json.loads(text if one_line else "[" + text.replace("}\n{", "},{") + "]")
+        spots = list(places(records))
+        for place, choice in edits:
+            holder, key = spots[place % len(spots)]
+            holder[key] = ODD_VALUES[choice % len(ODD_VALUES)]
+        check(json.dumps(records), sample.name)
+
+
+TIMES = st.none() | st.floats() | st.floats(0, 9)
+TEXTS = st.sampled_from(["はい", "。", "」次", " ", "", "a", "今日は 雨", "です"])
+
+
+@settings(fuzz, max_examples=fuzz.max_examples * 10)
+@given(st.lists(st.tuples(TEXTS, TIMES, TIMES, st.sampled_from(["A", "B", None])), max_size=12))
+def test_any_times_lose_no_text(rows):
+    for make in (from_words, from_segments):
+        transcript = make(rows)
+        assert_sound(transcript)
+        assert transcript.text.replace(" ", "") == "".join(r[0] for r in rows).replace(" ", "")
+        rest, lifted = without_backchannels(transcript)
+        assert_sound(rest)
+        text = rest.text
+        for backchannel in reversed(lifted):
+            text = text[: backchannel.position] + backchannel.text + text[backchannel.position :]
+        assert text == transcript.text

@@ -1,0 +1,81 @@
+import json
+from dataclasses import asdict
+
+import pytest
+from spacy.tokens import DocBin
+from spacy.vocab import Vocab
+
+import spacy_sbd
+from spacy_sbd import InputError, render, write
+from spacy_sbd.files import atomic_file
+from spacy_sbd.writers.format_table import FORMATS
+
+MEETING = spacy_sbd.from_segments(
+    [("会議を始めます。資料はありますか？", 1, 5, "佐藤"), ("机の上にあります", 65, 67, "鈴木")]
+)
+
+
+def test_jsonl_has_the_fields_of_a_sentence_and_reads_back(tmp_path):
+    write(MEETING, path := tmp_path / "meeting.jsonl")
+    rows = list(map(json.loads, path.read_text("utf-8").splitlines()))
+    assert rows == list(map(asdict, spacy_sbd.split(MEETING)))
+    assert render(spacy_sbd.read(path)) == render(MEETING)
+
+
+def test_minutes_have_a_punctuated_paragraph_per_turn():
+    assert render(MEETING, "minutes") == (
+        "佐藤 [00:00:01]\n会議を始めます。資料はありますか？\n\n"
+        "鈴木 [00:01:05]\n机の上にあります。\n\n"
+    )
+
+
+def test_conllu_has_one_tree_per_sentence():
+    blocks = render("彼は「行きます。帰ります」と言いました。New Yorkです。", "conllu").split(
+        "\n\n"
+    )
+    assert len(blocks) == 3
+    for block in blocks[:-1]:
+        rows = [line.split("\t") for line in block.splitlines() if not line.startswith("#")]
+        assert {len(row) for row in rows} == {10}
+        assert [row[7] for row in rows if row[6] == "0"] == ["root"]
+        text = "".join(row[1] + " " * ("SpaceAfter=No" not in row[9]) for row in rows)
+        assert f"# text = {text}\n" in block
+
+
+def test_docbin_keeps_sentences_and_times():
+    (doc,) = DocBin().from_bytes(render(MEETING, "docbin")).get_docs(Vocab())
+    assert spacy_sbd.sentences(doc) == spacy_sbd.split(MEETING)
+
+
+def test_the_review_page_shows_evidence_and_escapes_text():
+    page = render(MEETING, "html")
+    assert "Segment times" in page
+    assert 'data-label="60.0s"' in page
+    page = render("<script>と書いたんですけれども動きません$talks", "html", threshold=1)
+    assert "<script" not in page
+    assert "No times" in page
+    assert 'title="strong clause boundary"' in page
+
+
+@pytest.mark.parametrize("name", sorted(set(FORMATS) - {"conllu"}))
+def test_the_extension_chooses_the_format(name, tmp_path):
+    write(MEETING, path := tmp_path / f"OUT{FORMATS[name].suffix.upper()}")
+    content = render(MEETING, name)
+    assert path.read_bytes() == (content if name == "docbin" else content.encode())
+    assert len(render("", name)) < len(content)
+
+
+def test_the_source_is_not_written_over(tmp_path):
+    (path := tmp_path / "talk.txt").write_text("晴れです", "utf-8")
+    (link := tmp_path / "link.txt").symlink_to(path)
+    with pytest.raises(InputError, match="is an input"):
+        write(spacy_sbd.read(path), link)
+    assert path.read_text("utf-8") == "晴れです"
+
+
+def test_an_interrupted_write_leaves_the_old_file(tmp_path):
+    (path := tmp_path / "out.txt").write_text("old")
+    with pytest.raises(KeyboardInterrupt), atomic_file(path) as file:
+        file.write(b"new")
+        raise KeyboardInterrupt
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
