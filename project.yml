@@ -17,6 +17,8 @@ vars:
 directories: [build]
 
 # No checksums here: corpus.convert verifies the files it picks, so a subset of an archive serves too.
+# The podcasts, the council's captions and NUCC are not here: the corpus command fetches them, since
+# only some files of those repositories are wanted, and the workflow can do without NUCC.
 assets:
   - dest: "${vars.archives}/J-CRe3.tar.gz"
     url: https://codeload.github.com/riken-grp/J-CRe3/tar.gz/c3b0394eae86469adebe78b53749c05542803fa2
@@ -57,8 +59,9 @@ workflows:
 
 commands:
   - name: corpus
-    help: Verify the archives and convert them to build/corpus/{train,dev,test}
+    help: Fetch the transcripts, verify every archive, and convert them to build/corpus
     script:
+      - python -m corpus.fetch "${vars.archives}"
       - python -m corpus.convert "${vars.archives}" build/corpus
     outputs: [build/corpus]
     no_skip: true

@@ -1,22 +1,28 @@
-"""Convert every source to OUTPUT/{train,dev,test}/SOURCE.jsonl."""
+"""From the archives to the corpus: `python -m corpus.convert ASSETS OUTPUT`."""
 
-import argparse
 import sys
 from collections import defaultdict
 from pathlib import Path
+from typing import Annotated
 
+import typer
 from tqdm import tqdm
 
+from corpus.archives import Files
 from corpus.documents import SPLITS, Document, write_documents
 from corpus.holdout import without_overlap
+from corpus.recordings import excerpts, write_recordings
 from corpus.sources import (
     aozora,
     chats,
+    civictech,
+    conversation,
     council,
     diet,
     koniwa,
     meetings,
     model_written,
+    recognised,
     roleplay,
     wikipedia,
     written,
@@ -34,19 +40,39 @@ CONVERTERS = (
     (aozora.ARCHIVE, aozora.convert),
     (wikipedia.ARCHIVE, wikipedia.convert),
     (written.ARCHIVE, written.convert),
+    (civictech.ARCHIVE, civictech.convert),
+    (recognised.KOGANEI, recognised.convert_koganei),
+    (recognised.GAIKIYOKU, recognised.convert_gaikiyoku),
+    (recognised.IT_TRIO, recognised.convert_it_trio),
+    (recognised.META_CREATIVE, recognised.convert_meta_creative),
 )
 TEST_LENGTH = 250
-TEST_LENGTHS = {"meetings": 200}
-# Dev takes the opening of several long meetings, not all of one.
-DEV_LENGTHS = {"council": 350, "diet": 350}
+TEST_LENGTHS = {"meetings": 200, "civictech": 200, "conversation": 200, "koganei": 200}
+# Dev takes the opening of several long talks, not all of one.
+DEV_LENGTHS = {
+    "council": 350,
+    "diet": 350,
+    "civictech": 200,
+    "conversation": 200,
+    "gaikiyoku": 170,
+    "koganei": 150,
+}
 
 
-def read_sources(assets: Path) -> list[Document]:
-    documents = list(model_written.convert(model_written.FOLDER))
+def read_sources(assets: Path) -> tuple[list[Document], Files]:
+    """Every source's documents, and the recognisers' files that have a labelled excerpt."""
+    documents = [*model_written.convert(model_written.FOLDER)]
+    labelled: Files = {}
     for archive, convert in (progress := tqdm(CONVERTERS, unit="archive")):
         progress.set_description(archive.name)
-        documents.extend(convert(archive.read(assets)))
-    return documents
+        files = archive.read(assets)
+        documents.extend(convert(files))
+        labelled |= {path: files[path] for path in files.keys() & excerpts().keys()}
+    try:
+        documents.extend(conversation.convert(conversation.ARCHIVE.read(assets)))
+    except InputError as error:
+        print(f"Going on without the conversation dev and test sets. {error}", file=sys.stderr)
+    return documents, labelled
 
 
 def arrange(documents: list[Document]) -> list[Document]:
@@ -63,8 +89,8 @@ def write_corpus(documents: list[Document], output: Path) -> None:
     files = defaultdict(list)
     for document in documents:
         files[output / document.split / f"{document.source}.jsonl"].append(document)
-    # A model-written file that was renamed or removed must not live on in the corpus.
-    for stale in set(output.glob("*/model_*.jsonl")) - set(files):
+    # A source that was renamed or left out must not live on in the corpus.
+    for stale in {*output.glob("*/model_*.jsonl"), *output.glob("*/conversation.jsonl")} - {*files}:
         stale.unlink()
     print(f"{'set':30}{'documents':>10}{'sentences':>11}{'characters':>12}")
     for path, group in sorted(files.items()):
@@ -74,16 +100,18 @@ def write_corpus(documents: list[Document], output: Path) -> None:
         print(f"{name:30}{len(group):10,}{len(texts):11,}{sum(map(len, texts)):12,}")
 
 
-def main(arguments: list[str] | None = None) -> None:
-    parser = argparse.ArgumentParser(prog="python -m corpus.convert", description=__doc__)
-    parser.add_argument("assets", type=Path, help="folder of the .tar.gz archives")
-    parser.add_argument("output", type=Path, help="folder for the corpus")
-    options = parser.parse_args(arguments)
+def main(
+    assets: Annotated[Path, typer.Argument(help="Folder of the archives.")],
+    output: Annotated[Path, typer.Argument(help="Folder for the corpus.")],
+) -> None:
+    """Convert every source to OUTPUT/{train,dev,test}/SOURCE.jsonl and OUTPUT/recordings."""
     try:
-        write_corpus(arrange(read_sources(options.assets)), options.output)
+        documents, labelled = read_sources(assets)
+        write_corpus(arrange(documents), output)
+        write_recordings(labelled, output / "recordings")
     except InputError as error:
         sys.exit(str(error))
 
 
 if __name__ == "__main__":
-    main()
+    typer.run(main)

@@ -1,9 +1,11 @@
 """Split a copy of the CSJ into OUTPUT/{train,dev,test}.jsonl, by default as the paper does."""
 
-import argparse
 import sys
 from itertools import combinations
 from pathlib import Path
+from typing import Annotated
+
+import typer
 
 from corpus.archives import read_ids
 from corpus.documents import SPLITS
@@ -14,6 +16,8 @@ from spacy_sbd.training.references.examples import to_jsonl
 
 MONOLOGUES = ("A", "S")
 DEV_EVERY = 10
+
+IdFile = Annotated[str, typer.Option(metavar="FILE", help="Ids of this split's talks.")]
 
 
 def find_talks(folder: Path) -> dict[str, Path]:
@@ -67,19 +71,19 @@ def write_splits(folder: Path, output: Path, lists: dict[str, str]) -> None:
         print(f"{split}: {len(records):,} talks, {sentences:,} sentences")
 
 
-def main(arguments: list[str] | None = None) -> None:
-    parser = argparse.ArgumentParser(prog="python -m corpus.csj", description=__doc__)
-    parser.add_argument("csj", type=Path, help="folder with the XML files, at any depth")
-    parser.add_argument("output", type=Path)
-    for split in SPLITS:
-        parser.add_argument(f"--{split}", default="", metavar="FILE", help=f"ids of {split} talks")
-    options = parser.parse_args(arguments)
+def main(
+    csj: Annotated[Path, typer.Argument(help="Folder with the XML files, at any depth.")],
+    output: Path,
+    train: IdFile = "",
+    dev: IdFile = "",
+    test: IdFile = "",
+) -> None:
+    """Split a copy of the CSJ into OUTPUT/{train,dev,test}.jsonl."""
     try:
-        lists = {split: getattr(options, split) for split in SPLITS}
-        write_splits(options.csj, options.output, lists)
+        write_splits(csj, output, {"train": train, "dev": dev, "test": test})
     except InputError as error:
         sys.exit(str(error))
 
 
 if __name__ == "__main__":
-    main()
+    typer.run(main)

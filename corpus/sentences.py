@@ -9,6 +9,9 @@ from typing import Any
 from corpus.documents import Sentence
 from spacy_sbd.training.references.punctuated_text import sentence_ends
 
+# Real talk is taken after this many sentences, which are mostly a jingle or set greetings.
+OPENING = 5
+
 _NOT_LETTER = re.compile(r"[^\w%％]|_")
 
 

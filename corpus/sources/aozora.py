@@ -10,11 +10,13 @@ from corpus.sentences import cut
 from spacy_sbd.training.references.punctuated_text import END_MARKS, is_quoted
 
 KINDS = {
-    work: kind for kind in ("fiction", "plays", "talks") for work in read_ids(f"aozora_{kind}")
+    f"cards/{author}/files/{work}/{work}.txt": kind
+    for kind in ("fiction", "plays", "talks")
+    for author, work in (name.split("/") for name in read_ids(f"aozora_{kind}"))
 }
 ARCHIVE = Archive(
     "aozorabunko_text",
-    lambda path: path.startswith("cards/") and path.endswith(".txt") and stem(path) in KINDS,
+    KINDS.keys(),
     "edc15449a5da90188f570e676a63eee3cf3bd01e8f83da1e32c6c4467e1009ec",
 )
 MAX_OLD_KANA = 0.001
@@ -36,7 +38,7 @@ _ENDED = re.compile(rf"[{END_MARKS}」』]$")
 
 def convert(files: Files) -> Iterator[Document]:
     for path, content in files.items():
-        kind = KINDS[stem(path)]
+        kind = KINDS[path]
         body = _body(content.decode("cp932", errors="replace"))
         if len(_OLD_KANA.findall(body)) > MAX_OLD_KANA * len(body):
             continue

@@ -1,22 +1,26 @@
 """RealPersonaChat (pairs) and the Multi-Relational Multi-Party Chat Corpus (groups of three)."""
 
 import json
-import re
 from collections.abc import Iterator
 from zlib import crc32
 
-from corpus.archives import Archive, Files, read_ids, stem
+from corpus.archives import Archive, Files, listed, read_ids, stem
 from corpus.documents import Document
 from corpus.sources.chat_turns import Turn, spoken_sentences, typed_sentences
 
+_GROUPS = {"A": "A_first_time", "B": "B_family"}
+
 PAIR_ARCHIVE = Archive(
     "real-persona-chat",
-    re.compile(r"real_persona_chat/dialogues/\d+\.json").fullmatch,
+    listed("real_persona_chat/dialogues/{}.json", "chat"),
     "bc65bafce363336489971cddf237a777ff0ac6c620cb0bd486e1d6ba0e68cae3",
 )
 GROUP_ARCHIVE = Archive(
     "multi-relational-multi-party-chat-corpus",
-    re.compile(r"\w+/dialogues/(A_first_time|B_family)/\w+\.json").fullmatch,
+    {
+        f"multi_relational_multi_party_chat_corpus/dialogues/{_GROUPS[name[0]]}/{name}.json"
+        for name in read_ids("group_chat")
+    },
     "608980ceee8af4f8cd796510e77252bb4ee4633c936f729e44f71ac9163128f5",
 )
 PAIR_DEV_EVERY = 400

@@ -9,7 +9,7 @@ from corpus.sources.minutes import assign_splits, speech_sentences
 
 ARCHIVE = Archive(
     "shinagawa-gikai-db",
-    {f"data/minutes/{n.partition('-')[0]}/{n}.js" for n in read_ids("council")}.__contains__,
+    {f"data/minutes/{n.partition('-')[0]}/{n}.js" for n in read_ids("council")},
     "a56c45a650089cf9e1443a6cbb7c488d72b1df7d977b55f00b25a11a214848cd",
 )
 

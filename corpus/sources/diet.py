@@ -5,13 +5,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from corpus.archives import Archive, Files, read_ids
+from corpus.archives import Archive, Files, listed, read_ids
 from corpus.documents import Document
 from corpus.sources.minutes import assign_splits, speech_sentences
 
 ARCHIVE = Archive(
     "gijiroku-search",
-    {f"frontend/public/data/speeches/{name}.json" for name in read_ids("diet_files")}.__contains__,
+    listed("frontend/public/data/speeches/{}.json", "diet_files"),
     "c25a84ed0777fc9d50b2dbb18cdb72e1bf2dc69887e5f5935eea10e3b55b76dd",
 )
 # Many dumps have lost the space after the head, which then ends at the speaker's title.

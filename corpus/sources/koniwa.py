@@ -1,7 +1,6 @@
 """Koniwa: two radio talks for testing and four read stories, with phrase times."""
 
 import json
-import re
 from collections.abc import Iterator
 
 from corpus.archives import Archive, Files, stem
@@ -13,7 +12,7 @@ RADIO = ("amagasaki__2011_04_20", "free_culture_2012__1")
 STORIES = ("tnc__gongitsune", "tnc__kumonoito", "tnc__nezuminoyomeiri", "tnc__tebukurowokaini")
 ARCHIVE = Archive(
     "koniwa",
-    re.compile(rf"data/\w+/({'|'.join(RADIO + STORIES)})\.json").fullmatch,
+    {f"data/{name.partition('__')[0]}/{name}.json" for name in RADIO + STORIES},
     "c915a6c569a977b0a740b7662c14840fca3106febc48a70e59e47df71965382d",
 )
 TITLE_AND_AUTHOR = 2

@@ -9,7 +9,7 @@ from corpus.sentences import cut
 
 ARCHIVE = Archive(
     "AMI-Meeting-Parallel-Corpus",
-    {"dev.json", "test.json"}.__contains__,
+    {"dev.json", "test.json"},
     "9ee9e9423ba82962ccd2538bd4dd393768efa8e690791200c57ef91b7a7490db",
 )
 DEV_MEETING = "EN2003a"

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from corpus.archives import Archive, Files
+from corpus.archives import Archive, Files, listed
 from corpus.documents import Document, Sentence
 from corpus.sentences import Phrase, cut_phrases, tidy
 
 ARCHIVE = Archive(
     "J-CRe3",
-    re.compile(r"id/(train|valid|test)\.id|transcriptions/[^/]+/[^/]+\.txt").fullmatch,
+    listed("transcriptions/{}.txt", "roleplay") | {"id/train.id", "id/valid.id", "id/test.id"},
     "4c95cd120b48b74e726a9fc6804071b79053e96d32c5ecffcc45d048d1d5dce3",
 )
 DEV_EVERY = 5

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from corpus.archives import Archive, Files, stem
+from corpus.archives import Archive, Files, read_ids, stem
 from corpus.documents import Document, Sentence
 from corpus.sentences import cut
 
 ARCHIVE = Archive(
     "WikipediaAnnotatedCorpus",
-    re.compile(r"org/wiki\d+/wiki\d+\.org").fullmatch,
+    {f"org/wiki{number[:4]}/wiki{number}.org" for number in read_ids("wikipedia")},
     "454611981ab97761cc46780c599dfcc7c362f95520986a82fb3046fc8f74ed64",
 )
 ARTICLES_PER_DOCUMENT = 20

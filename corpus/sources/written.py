@@ -8,7 +8,7 @@ from corpus.documents import Document
 
 ARCHIVE = Archive(
     "UD_Japanese-GSD",
-    re.compile(r"ja_gsd-ud-(dev|test)\.conllu").fullmatch,
+    {"ja_gsd-ud-dev.conllu", "ja_gsd-ud-test.conllu"},
     "77b8fc6878282bf8b415d8e319ee374acc9d1d5a69ba55f0c14a32b0328a3f89",
 )
 BLOCK = 60

@@ -1,23 +1,16 @@
-import io
-import tarfile
+import re
+from dataclasses import replace
 
 import pytest
 
-from corpus.archives import Archive, digest
-from corpus.convert import arrange, main, write_corpus
+from corpus.archives import Archive, digest, read_ids
+from corpus.convert import CONVERTERS, arrange, main, write_corpus
 from corpus.documents import Document, read_documents
+from corpus.fetch import pack
 from spacy_sbd.errors import InputError
 
 CHOSEN = {"data/a.txt": b"one"}
-ARCHIVE = Archive("repo", CHOSEN.__contains__, digest(CHOSEN))
-
-
-def pack(folder, files):
-    with tarfile.open(folder / "repo.tar.gz", "w:gz") as archive:
-        for name, content in files.items():
-            member = tarfile.TarInfo(f"repo-commit/{name}")
-            member.size = len(content)
-            archive.addfile(member, io.BytesIO(content))
+ARCHIVE = Archive("repo", CHOSEN.keys(), digest(CHOSEN))
 
 
 def long_sentences(count):
@@ -26,18 +19,38 @@ def long_sentences(count):
 
 def test_whole_archive_and_subset_give_the_same_files(tmp_path):
     for files in (CHOSEN, {"other.txt": b"two", **CHOSEN}):
-        pack(tmp_path, files)
+        pack(files, tmp_path / "repo.tar.gz")
         assert ARCHIVE.read(tmp_path) == CHOSEN
 
 
+@pytest.mark.parametrize("archive", [a for a, _ in CONVERTERS], ids=lambda archive: archive.name)
+def test_no_source_takes_a_file_that_only_resembles_its_own(archive, tmp_path):
+    files = dict.fromkeys(sorted(archive.paths)[-3:], b"listed")
+    revisions = {re.sub(r"(\.\w+)$", r"9\1", path): b"extra" for path in files}
+    pack(revisions | files, archive.location(tmp_path))
+    assert replace(archive, paths=files.keys(), sha256=digest(files)).read(tmp_path) == files
+    assert not revisions.keys() & archive.paths
+
+
+def test_ranges_of_ids_are_spelt_out():
+    assert read_ids("conversation")[8:11] == ["data009", "data010", "data011"]
+    assert len(set(read_ids("chat"))) == 13_583
+
+
+def test_a_missing_file_is_named(tmp_path):
+    pack({"other.txt": b"two"}, tmp_path / "repo.tar.gz")
+    with pytest.raises(InputError, match=r"lacks 1 .* data/a\.txt"):
+        ARCHIVE.read(tmp_path)
+
+
 def test_changed_content_is_refused(tmp_path):
-    pack(tmp_path, {"data/a.txt": b"changed"})
+    pack({"data/a.txt": b"changed"}, tmp_path / "repo.tar.gz")
     with pytest.raises(InputError, match="hash"):
         ARCHIVE.read(tmp_path)
 
 
 def test_truncated_archive_is_named(tmp_path):
-    pack(tmp_path, CHOSEN)
+    pack(CHOSEN, tmp_path / "repo.tar.gz")
     path = tmp_path / "repo.tar.gz"
     path.write_bytes(path.read_bytes()[:40])
     with pytest.raises(InputError, match=r"repo\.tar\.gz"):
@@ -46,7 +59,7 @@ def test_truncated_archive_is_named(tmp_path):
 
 def test_missing_assets_write_nothing(tmp_path):
     with pytest.raises(SystemExit, match="spacy project assets"):
-        main([str(tmp_path), str(tmp_path / "corpus")])
+        main(tmp_path, tmp_path / "corpus")
     assert not (tmp_path / "corpus").exists()
 
 

@@ -26,11 +26,9 @@ def csj(tmp_path):
 
 
 def run(csj, **lists):
-    arguments = [str(csj), str(csj.parent / "out")]
     for split, ids in lists.items():
         (csj.parent / split).write_text(ids)
-        arguments += [f"--{split}", str(csj.parent / split)]
-    main(arguments)
+    main(csj, csj.parent / "out", **{split: str(csj.parent / split) for split in lists})
     return {
         file.stem: [json.loads(line)["id"] for line in file.read_bytes().splitlines()]
         for file in (csj.parent / "out").iterdir()

@@ -115,7 +115,8 @@ def test_diet_merges_dumps_and_drops_heads_and_clock_times():
 
 def aozora_texts(kind, body):
     text = f"題\n{'-' * 30}\n凡例。\n{'-' * 30}\n{body}\n底本：全集。".replace("\n", "\r\n")
-    documents = aozora.convert({f"{read_ids(f'aozora_{kind}')[0]}.txt": text.encode("cp932")})
+    path = next(path for path in aozora.KINDS if aozora.KINDS[path] == kind)
+    documents = aozora.convert({path: text.encode("cp932")})
     return [text for document in documents for text in document.texts]
 
 
