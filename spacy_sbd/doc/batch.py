@@ -76,6 +76,7 @@ class Batch:
         offsets, marks: (words,) each word's offset, and the `Trait`s of the marks before it.
         mark_offsets, mark_traits: (marks,) the same for each mark.
         bases, firsts, ends: (docs,) each Doc's offset, first word, and the word after its last.
+        turn_words: The words after a `Break.TURN`, once `add_evidence` has run.
     """
 
     def __init__(self, docs: Sequence[Doc]) -> None:
@@ -97,6 +98,7 @@ class Batch:
             table, offsets = table[~silent], offsets[~silent]
             np.bitwise_or.at(self.marks, offsets.searchsorted(self.mark_offsets), self.mark_traits)
         self.offsets = offsets
+        self.turn_words = np.zeros(0, np.intp)
         self.firsts, self.ends = firsts[:-1], firsts[1:] - PADDING
         self.words = self._make_words(table)
 

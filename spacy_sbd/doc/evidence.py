@@ -9,6 +9,7 @@ from spacy.tokens import Doc
 from ..japanese.clause_patterns import LEVEL_NAMES
 from ..japanese.roles import Trait
 from ..models.gap_evidence import MIN_SILENCE, Evidence, gain_classes, pause_columns
+from ..transcript.transcript import Break
 from .batch import Batch
 from .extensions import BREAK, CLAUSE, PAUSE, PIECES, SLM_GAIN, transcript_of
 from .token_times import TokenTimes, normalize_pauses
@@ -30,6 +31,8 @@ def add_evidence(batch: Batch) -> None:
     if seconds is None and breaks is None and not len(batch.mark_offsets):
         return
     found = np.zeros(len(words), np.uint8) if breaks is None else breaks
+    batch.turn_words = np.flatnonzero(found[1:] & Break.TURN.value) + 1
+    found &= 0xFF ^ Break.TURN.value
     for trait, cue in _MARK_CUES.items():
         found[batch.marks & trait.value > 0] |= cue.value
     latin = words.columns["traits"] & Trait.LATIN.value > 0

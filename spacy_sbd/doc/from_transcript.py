@@ -6,7 +6,7 @@ from spacy.tokens import Doc
 
 from ..errors import InputError
 from ..japanese.tokenizer import Tokenizer
-from ..transcript.transcript import Transcript
+from ..transcript.transcript import Break, Transcript
 from .extensions import PIECES
 
 
@@ -29,7 +29,10 @@ def to_doc(nlp: Language, transcript: Transcript) -> Doc:
 
 def turn_offsets(transcript: Transcript | None) -> list[int]:
     """Where one speaker surely follows another, so that no word may span the place."""
-    if transcript is None or not (transcript.exact_speakers and transcript.has_speakers):
+    if transcript is None:
         return []
-    speakers = np.array(transcript.speakers, object)
-    return transcript.offsets[1:-1][speakers[1:] != speakers[:-1]].tolist()
+    turns = transcript.breaks[1:] & Break.TURN.value > 0
+    if transcript.exact_speakers and transcript.has_speakers:
+        speakers = np.array(transcript.speakers, object)
+        turns |= speakers[1:] != speakers[:-1]
+    return transcript.offsets[1:-1][turns].tolist()

@@ -41,6 +41,7 @@ def find_starts(
     """
     scores = model.score(batch.words)
     fixed = fixed_by_marks(batch)
+    fixed[batch.turn_words] = FORCED
     fixed[batch.tokens < 0] = FORBIDDEN
     turns = find_turns(batch, scores, fixed)
     given = np.zeros(len(preset) + 1, np.int64)  # the last place stands for "no token"

@@ -19,7 +19,9 @@ _MARKUP = re.compile(
     re.IGNORECASE,
 )
 _ENTITY = re.compile(r"&#?\w{1,10};")
-_SOUND = re.compile(r"(?i)[\[［](?:音楽|拍手|笑い?|歓声|music|applause|laughter)[\]］]")
+_SOUND = re.compile(
+    r"(?i)[\[［](?:音楽|拍手|笑い?|歓声|咳払い|咳|鼻息|ため息|叫び声|息をのむ音|music|applause|laughter)[\]］]"
+)
 _HIGHLIGHT = re.compile(r"<u>|<font [^<>]{0,80}>")
 _HIGHLIGHT_END = re.compile(r"</u>|</font>")
 _FLASH = 0.05  # seconds: rolling captions redraw the old line in cues too short to read

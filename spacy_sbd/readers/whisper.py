@@ -1,14 +1,15 @@
 """The Whisper family: every result that is a list of segments, with or without words."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from ..errors import InputError
 from ..transcript.assembly import Piece, TimedWords, join
 from ..transcript.times import Silence
 from ..transcript.transcript import Transcript
 from ..transcript.word_alignment import Json, timed_by, words_of
+from .caption_markup import without_sounds
 
 _SLOWEST_CHARACTER = 15
 
@@ -24,19 +25,23 @@ def read_whisperx(results: Sequence[Json]) -> Transcript:
 
 
 def read_segments(results: Sequence[Json], silence: Silence) -> Transcript:
-    transcript = join((part for result in results for part in _parts(result)), silence=silence)
+    parts = [part for result in results for part in _parts(result)]
+    transcript = join(parts, silence=silence)
     # Other services write the same keys in milliseconds.
-    pace = (transcript.ends - transcript.starts) / np.diff(transcript.offsets)
-    if (pace > _SLOWEST_CHARACTER).sum() > max((pace > 0).sum() / 2, 2):
-        raise InputError(
-            f"most characters last over {_SLOWEST_CHARACTER} seconds, so the times seem to be "
-            "milliseconds. Divide 'start' and 'end' by 1000."
-        )
-    return transcript
+    times = np.append(transcript.starts, transcript.ends)
+    known = times[~np.isnan(times)]
+    if (
+        len(known)
+        and not (known % 1).any()
+        and np.ptp(known) > _SLOWEST_CHARACTER * len(transcript.text)
+    ):
+        transcript = join(parts, silence=silence, per_second=1000)
+    return replace(transcript, exact_speakers=not transcript.has_speakers)
 
 
 def is_whisper(result: Json) -> bool:
-    return isinstance(result.get("segments"), list) or isinstance(result.get("text"), str)
+    listed = result.get("segments", result.get("entries"))
+    return isinstance(listed, list) or isinstance(result.get("text"), str)
 
 
 def is_whisperx(result: Json) -> bool:
@@ -49,6 +54,8 @@ def is_whisperx(result: Json) -> bool:
 
 def _segments(result: Json) -> Sequence[Json]:
     """A result's segments. An object that has none is itself a segment."""
+    if result.get("entries"):  # YouTube's captions
+        return [{**entry, "end": entry["start"] + entry["duration"]} for entry in result["entries"]]
     if result.get("chunks"):  # a Transformers pipeline
         return [
             dict(zip(("start", "end"), chunk["timestamp"], strict=True), text=chunk["text"])
@@ -69,7 +76,9 @@ def _parts(result: Json) -> Iterator[Piece | TimedWords]:
     for segment in segments:
         words = segment.get("words")
         text = segment.get("text") or "" if words else segment["text"]
-        piece = Piece(text, segment.get("start"), segment.get("end"), segment.get("speaker"))
+        piece = Piece(
+            without_sounds(text), segment.get("start"), segment.get("end"), segment.get("speaker")
+        )
         if not words:
             yield piece
             continue

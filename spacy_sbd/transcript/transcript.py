@@ -18,11 +18,12 @@ _ARRAYS = {"offsets": np.int64, **_COLUMNS}
 
 
 class Break(IntFlag):
-    """What stood before a piece in the source: evidence, never a boundary in itself."""
+    """What stood before a piece in the source. TURN forces a boundary; the rest is evidence."""
 
     SEGMENT = 1
     SPACE = 2
     LINE = 4
+    TURN = 64  # `>>`, a dialogue dash or a bullet. The models' `Evidence` has the values between
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +35,7 @@ class Transcript:
         starts, ends: NaN where the source gave none. One speaker's times never run backwards.
         pauses: The silence before each piece. Zero is "no pause" and NaN is "unknown".
         breaks: The `Break` flags before each piece.
-        exact_speakers: False for word-level diarisation, whose changes may be a little off.
+        exact_speakers: False for a diariser's output, whose changes of speaker may be a little off.
         timing: The finest unit that has times.
         source: The name of the file.
         recording: The recording's id, in formats that can hold several.

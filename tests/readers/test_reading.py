@@ -59,7 +59,6 @@ def test_a_file_cut_short_is_never_plain_text(sample, load):
         ('{"segments": [{"start": 0}]}', "'text' is missing"),
         ('{"segments": [{"text": 3}]}', "not valid as whisper"),
         ('{"segments": [{"text": "あ", "start": "soon"}]}', "soon"),
-        ([{"text": "あ", "start": n, "end": n + 500} for n in (0, 500, 1000)], "milliseconds"),
         ('{"a":' * 100_000, "nested"),
         ({"error": {"message": "quota exceeded"}}, "quota exceeded"),
         ({"results": [], "text": "", "code": "-", "message": "bad key"}, "bad key"),
