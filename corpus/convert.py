@@ -2,6 +2,8 @@
 
 import sys
 from collections import defaultdict
+from dataclasses import replace
+from math import ceil
 from pathlib import Path
 from typing import Annotated
 
@@ -46,6 +48,7 @@ CONVERTERS = (
     (recognised.IT_TRIO, recognised.convert_it_trio),
     (recognised.META_CREATIVE, recognised.convert_meta_creative),
 )
+PART_LENGTH = 250
 TEST_LENGTH = 250
 TEST_LENGTHS = {"meetings": 200, "civictech": 200, "conversation": 200, "koganei": 200}
 # Dev takes the opening of several long talks, not all of one.
@@ -77,12 +80,19 @@ def read_sources(assets: Path) -> tuple[list[Document], Files]:
 
 def arrange(documents: list[Document]) -> list[Document]:
     """Remove overlap between the splits, on whole documents, then bring them to length."""
-    train, dev, test = ([d for d in documents if d.split == s and d.sentences] for s in SPLITS)
+    train, dev, test = ([d for d in documents if d.split == s and d.texts] for s in SPLITS)
     dev = without_overlap(dev, test)
     train = without_overlap(train, test + dev)
-    dev = [d.first(DEV_LENGTHS.get(d.source, len(d.sentences))) for d in dev]
+    dev = [d.first(DEV_LENGTHS.get(d.source, len(d.texts))) for d in dev]
     test = [d.first(TEST_LENGTHS.get(d.source, TEST_LENGTH)) for d in test]
-    return [part for document in train + dev for part in document.parts()] + test
+    return [part for document in train + dev for part in _parts(document)] + test
+
+
+def _parts(document: Document) -> list[Document]:
+    """Equal parts of about `PART_LENGTH` sentences."""
+    length = len(document.texts)
+    most = ceil(length / max(round(length / PART_LENGTH), 1))
+    return [replace(document, reference=part) for part in document.reference.parts(most)]
 
 
 def write_corpus(documents: list[Document], output: Path) -> None:

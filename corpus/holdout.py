@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 
 from corpus.documents import Document
-from corpus.sentences import bare
+from spacy_sbd.transcript.characters import spoken_only
 
 LONG_SENTENCE = 20
 SHARED_SENTENCES = 10
@@ -27,5 +27,5 @@ def without_overlap(documents: list[Document], held_out: list[Document]) -> list
 
 
 def _long_sentences(document: Document) -> set[str]:
-    stripped = (bare(text) for text in document.texts if len(text) >= LONG_SENTENCE)
+    stripped = (spoken_only(text) for text in document.texts if len(text) >= LONG_SENTENCE)
     return {text for text in stripped if len(text) >= LONG_SENTENCE}

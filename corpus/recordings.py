@@ -15,6 +15,7 @@ from corpus.archives import Files, stem
 from corpus.documents import Document, write_documents
 from spacy_sbd.errors import InputError
 from spacy_sbd.files import write_atomically
+from spacy_sbd.training.references.reference import Reference
 
 LABELS = Path(__file__).parent / "labels" / "recordings.jsonl"
 
@@ -71,7 +72,9 @@ def write_recordings(files: Files, output: Path) -> None:
         recording = excerpt.cut_from(content)
         folder = output / excerpt.split / excerpt.kind
         sentences = excerpt.sentences(recording)
-        references[folder].append(Document(excerpt.kind, excerpt.split, stem(path), [*sentences]))
+        references[folder].append(
+            Document(excerpt.kind, excerpt.split, Reference(stem(path), sentences))
+        )
         write_atomically(folder / f"{stem(path)}.json", json.dumps(recording, ensure_ascii=False))
     for folder, documents in references.items():
         write_documents(folder / "reference.jsonl", documents)

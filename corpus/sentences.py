@@ -1,31 +1,24 @@
 """A source's text or timed phrases as tidy sentences."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
-from itertools import accumulate, pairwise
-from typing import Any
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
-from corpus.documents import Sentence
 from spacy_sbd.training.references.punctuated_text import sentence_ends
+from spacy_sbd.training.references.reference import Reference
+from spacy_sbd.transcript.characters import spoken_only
+from spacy_sbd.transcript.transcript import Break, Transcript
 
 # Real talk is taken after this many sentences, which are mostly a jingle or set greetings.
 OPENING = 5
 
-_NOT_LETTER = re.compile(r"[^\w%％]|_")
 
-
-@dataclass(frozen=True)
-class Phrase:
+class Phrase(NamedTuple):
     text: str
-    start: float
+    start: float  # seconds
     end: float
     speaker: str | None = None
-
-
-def bare(text: str) -> str:
-    """Letters, digits and % only, which is what scoring compares."""
-    return _NOT_LETTER.sub("", text)
 
 
 def tidy(text: str) -> str:
@@ -36,38 +29,31 @@ def tidy(text: str) -> str:
 
 def cut(text: str) -> list[str]:
     spans = pairwise([0, *sentence_ends(text)])
-    return [s for start, end in spans if bare(s := tidy(text[start:end]))]
+    return [s for start, end in spans if spoken_only(s := tidy(text[start:end]))]
 
 
-def cut_phrases(phrases: Iterable[Phrase], *, inside_quotes: bool = True) -> list[Sentence]:
-    """Timed sentences from one speaker's consecutive phrases."""
-    spoken = [phrase for phrase in phrases if bare(phrase.text)]
-    offsets = list(accumulate((len(phrase.text) for phrase in spoken), initial=0))
-    text = "".join(phrase.text for phrase in spoken)
-    sentences: list[Sentence] = []
-    for start, end in pairwise([0, *sentence_ends(text, inside_quotes=inside_quotes)]):
-        pieces = [
-            _piece(phrase, max(start - left, 0), min(end, right) - left)
-            for phrase, (left, right) in zip(spoken, pairwise(offsets), strict=True)
-            if left < end and start < right
-        ]
-        if bare(text[start:end]):
-            sentences.append(sentence_of(pieces, spoken[0].speaker))
-    return sentences
+def timed_reference(
+    name: str, passages: Iterable[Iterable[Phrase]], *, inside_quotes: bool = True
+) -> Reference:
+    """A talk that is cut at its marks, and at the end of each passage."""
+    phrases: list[Phrase] = []
+    sentences: list[str] = []
+    for passage in passages:
+        if spoken := [phrase for phrase in passage if spoken_only(phrase.text)]:
+            text = "".join(phrase.text for phrase in spoken)
+            ends = sentence_ends(text, inside_quotes=inside_quotes)
+            sentences += (text[start:end] for start, end in pairwise([0, *ends]))
+            phrases += spoken
+    return Reference(name, sentences, transcript=transcript_of(phrases))
 
 
-def _piece(phrase: Phrase, left: int, right: int) -> dict[str, Any]:
-    """Part of a phrase. An edge inside it is timed by length, and flagged as no real edge."""
-    pace = (phrase.end - phrase.start) / len(phrase.text)
-    return {
-        "text": phrase.text[left:right],
-        "start": round(phrase.start + left * pace, 3),
-        "end": round(phrase.start + right * pace, 3),
-        **({"continues": True} if left else {}),
-    }
-
-
-def sentence_of(pieces: list[dict[str, Any]], speaker: str | None = None) -> dict[str, Any]:
-    text = "".join(piece["text"] for piece in pieces)
-    times = {"start": pieces[0]["start"], "end": pieces[-1]["end"]}
-    return {"text": text, **times, **({"speaker": speaker} if speaker else {}), "pieces": pieces}
+def transcript_of(phrases: Sequence[Phrase]) -> Transcript:
+    """The phrases as segments, timed to the millisecond."""
+    return Transcript.from_pieces(
+        [phrase.text for phrase in phrases],
+        [round(phrase.start, 3) for phrase in phrases],
+        [round(phrase.end, 3) for phrase in phrases],
+        breaks=Break.SEGMENT,
+        speakers=[phrase.speaker for phrase in phrases],
+        timing="segments",
+    )

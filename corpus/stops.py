@@ -7,7 +7,8 @@ from itertools import groupby
 
 from sudachipy import Dictionary, Morpheme, SplitMode, Tokenizer
 
-from corpus.sentences import bare, cut, tidy
+from corpus.sentences import cut, tidy
+from spacy_sbd.transcript.characters import spoken_only
 
 # Stands where text is missing or its marks are unknown. A sentence that holds it is dropped.
 HOLE = "\ufffc"
@@ -60,7 +61,7 @@ def plausible_sentences(text: str, *, stops_at_pauses: bool = False) -> list[str
     mid-phrase is then no afterthought, and the sentences on both sides of it go.
     """
     mended = _mend(normalise(text), HOLE if stops_at_pauses else "")
-    sentences = [s for s in cut(mended) if not _LAUGH.fullmatch(bare(s))]
+    sentences = [s for s in cut(mended) if not _LAUGH.fullmatch(spoken_only(s))]
     if stops_at_pauses:
         broken = {n for n, sentence in enumerate(sentences) if _ends_in_mid_phrase(sentence)}
         sentences = [HOLE if {n, n - 1} & broken else s for n, s in enumerate(sentences)]
@@ -84,7 +85,7 @@ def _mend(text: str, misplaced: str) -> str:
     def mended(stop: re.Match[str]) -> str:
         before = text[max(stop.start() - _CONTEXT, 0) : stop.start()]
         after = text[stop.end() : stop.end() + _CONTEXT]
-        if not bare(before[-1:]) or not bare(after[:1]):
+        if not spoken_only(before[-1:]) or not spoken_only(after[:1]):
             return stop[0]
         if _is_stranded(before, after):
             return misplaced

@@ -8,6 +8,7 @@ from corpus.archives import Archive, Files, read_ids, stem
 from corpus.documents import Document
 from corpus.sentences import cut
 from spacy_sbd.training.references.punctuated_text import END_MARKS, is_quoted
+from spacy_sbd.training.references.reference import Reference
 
 KINDS = {
     f"cards/{author}/files/{work}/{work}.txt": kind
@@ -45,7 +46,7 @@ def convert(files: Files) -> Iterator[Document]:
         if kind == "fiction" and len("".join(_DIALOGUE.findall(body))) < MIN_DIALOGUE * len(body):
             continue
         text = _spoken_lines(body) if kind == "plays" else _paragraphs(body)
-        yield Document(f"aozora_{kind}", "train", stem(path), [*_sentences(text)])
+        yield Document(f"aozora_{kind}", "train", Reference(stem(path), _sentences(text)))
 
 
 def _body(text: str) -> str:

@@ -8,8 +8,9 @@ import re
 import zlib
 from typing import NamedTuple
 
-from corpus.sentences import bare, cut
+from corpus.sentences import cut
 from spacy_sbd.training.references.punctuated_text import END_MARKS
+from spacy_sbd.transcript.characters import spoken_only
 
 SURNAMES = ("佐藤", "鈴木", "高橋", "田中", "伊藤", "渡辺", "山本", "中村", "小林", "加藤", "吉田")
 
@@ -98,4 +99,6 @@ def _clean(text: str) -> str:
             return ""
     cleaned = re.sub(r"(?<=[ぁ-ん])[〜～]+", "ー", cleaned).lstrip(END_MARKS + "、")
     cleaned = re.sub(r"(?<=[ぁ-ん])[.．]", "。", cleaned)
-    return cleaned if bare(cleaned) and not _UNSPOKEN.search(cleaned.replace("\n", "")) else ""
+    return (
+        cleaned if spoken_only(cleaned) and not _UNSPOKEN.search(cleaned.replace("\n", "")) else ""
+    )

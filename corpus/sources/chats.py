@@ -7,6 +7,7 @@ from zlib import crc32
 from corpus.archives import Archive, Files, listed, read_ids, stem
 from corpus.documents import Document
 from corpus.sources.chat_turns import Turn, spoken_sentences, typed_sentences
+from spacy_sbd.training.references.reference import Reference
 
 _GROUPS = {"A": "A_first_time", "B": "B_family"}
 
@@ -32,18 +33,20 @@ def convert_pairs(files: Files) -> Iterator[Document]:
     for number, (path, content) in enumerate(files.items()):
         name, turns = stem(path), _turns(content)
         if name in test:
-            yield Document("chat", "test", name, [*typed_sentences(turns)])
+            yield Document("chat", "test", Reference(name, typed_sentences(turns)))
         else:
             split = "train" if number % PAIR_DEV_EVERY else "dev"
             # Cleaning drops the turns that end oddly, so half are kept as typed, noise and all.
             to_sentences = typed_sentences if crc32(name.encode()) % 2 else spoken_sentences
-            yield Document("chat", split, name, [*to_sentences(turns)])
+            yield Document("chat", split, Reference(name, to_sentences(turns)))
 
 
 def convert_groups(files: Files) -> Iterator[Document]:
     for number, (path, content) in enumerate(files.items()):
         split = "train" if number % GROUP_DEV_EVERY else "dev"
-        yield Document("group_chat", split, stem(path), [*spoken_sentences(_turns(content))])
+        yield Document(
+            "group_chat", split, Reference(stem(path), spoken_sentences(_turns(content)))
+        )
 
 
 def _turns(dialogue: bytes) -> list[Turn]:

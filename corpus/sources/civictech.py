@@ -8,6 +8,7 @@ from corpus.archives import Archive, Files, listed, split_of, stem
 from corpus.documents import Document
 from corpus.sentences import OPENING, cut
 from corpus.stops import join_marked, normalise, plausible_sentences
+from spacy_sbd.training.references.reference import Reference
 
 ARCHIVE = Archive(
     "civictech-idobata-cast",
@@ -37,7 +38,7 @@ def convert(files: Files) -> Iterator[Document]:
             sentences = cut("\n".join(turns))[OPENING:]
             if split == "train":
                 sentences = _for_training(sentences)
-            yield Document("civictech", split, stem(path), [*sentences])
+            yield Document("civictech", split, Reference(stem(path), sentences))
 
 
 def _turns(transcript: str) -> list[str]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from corpus.archives import Archive, Files, listed, split_of, stem
 from corpus.documents import Document
 from corpus.sentences import OPENING, cut
+from spacy_sbd.training.references.reference import Reference
 
 URL = "https://mmsrv.ninjal.ac.jp/nucc/nucc.zip"
 ARCHIVE = Archive(
@@ -24,4 +25,4 @@ def convert(files: Files) -> Iterator[Document]:
         if (split := split_of("conversation", stem(path))) != "train":
             turns = _SPEAKER.split(_NOT_SPEECH.sub("", content.decode("utf-8-sig")))
             text = "\n".join(re.sub(r"、\s+", "、", turn) for turn in turns)
-            yield Document("conversation", split, stem(path), [*cut(text)[OPENING:]])
+            yield Document("conversation", split, Reference(stem(path), cut(text)[OPENING:]))

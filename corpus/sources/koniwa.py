@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from corpus.archives import Archive, Files, stem
 from corpus.documents import Document
-from corpus.sentences import Phrase, cut_phrases
+from corpus.sentences import Phrase, timed_reference
 from spacy_sbd.training.references.punctuated_text import is_quoted
 
 RADIO = ("amagasaki__2011_04_20", "free_culture_2012__1")
@@ -25,11 +25,12 @@ def convert(files: Files) -> Iterator[Document]:
             for a in json.loads(content)["annotation"]
         ]
         if stem(path) in RADIO:
-            yield Document("radio", "test", stem(path), cut_phrases(phrases, inside_quotes=False))
+            yield Document(
+                "radio", "test", timed_reference(stem(path), [phrases], inside_quotes=False)
+            )
         else:
             passages = _passages(phrases[TITLE_AND_AUTHOR:])
-            sentences = [sentence for passage in passages for sentence in cut_phrases(passage)]
-            yield Document("stories", "train", stem(path), sentences)
+            yield Document("stories", "train", timed_reference(stem(path), passages))
 
 
 def _passages(phrases: list[Phrase]) -> Iterator[list[Phrase]]:

@@ -4,8 +4,9 @@ import json
 from collections.abc import Iterator
 
 from corpus.archives import Archive, Files
-from corpus.documents import Document, Sentence
+from corpus.documents import Document
 from corpus.sentences import cut
+from spacy_sbd.training.references.reference import Reference
 
 ARCHIVE = Archive(
     "AMI-Meeting-Parallel-Corpus",
@@ -19,6 +20,8 @@ def convert(files: Files) -> Iterator[Document]:
     for path, split in (("dev.json", "train"), ("test.json", "test")):
         for meeting in json.loads(files[path]):
             turns = (turn["ja_sentence"] for turn in meeting["conversation"])
-            sentences: list[Sentence] = [sentence for turn in turns for sentence in cut(turn)]
+            sentences = [sentence for turn in turns for sentence in cut(turn)]
             name = meeting["id"]
-            yield Document("meetings", "dev" if name == DEV_MEETING else split, name, sentences)
+            yield Document(
+                "meetings", "dev" if name == DEV_MEETING else split, Reference(name, sentences)
+            )

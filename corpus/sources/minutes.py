@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from corpus.documents import Document
 from corpus.sentences import cut
 from spacy_sbd.training.references.punctuated_text import END_MARKS
+from spacy_sbd.training.references.reference import Reference
 
 DEV_MEETINGS = 6
 DEV_MIN_SENTENCES = 350
@@ -36,4 +37,4 @@ def assign_splits(
     dev = sorted(long, key=colloquialness, reverse=True)[:DEV_MEETINGS]
     for name, sentences in meetings.items():
         split = "test" if name in test else "dev" if name in dev else "train"
-        yield Document(source, split, name, [*sentences])
+        yield Document(source, split, Reference(name, sentences))

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from corpus.documents import Document, Sentence
+from corpus.documents import Document
+from spacy_sbd.training.references.reference import Reference
 
 FOLDER = Path(__file__).parents[1] / "model_written"
 
@@ -13,12 +14,14 @@ def convert(folder: Path) -> Iterator[Document]:
         for path in sorted((folder / split).glob("*.txt")):
             for number, sentences in enumerate(_talks(path)):
                 yield Document(
-                    f"model_{path.stem}", split, f"{path.stem}-{split}-{number}", sentences
+                    f"model_{path.stem}",
+                    split,
+                    Reference(f"{path.stem}-{split}-{number}", sentences),
                 )
 
 
-def _talks(path: Path) -> list[list[Sentence]]:
-    talks: list[list[Sentence]] = [[]]
+def _talks(path: Path) -> list[list[str]]:
+    talks: list[list[str]] = [[]]
     for line in map(str.strip, path.read_text(encoding="utf-8-sig").splitlines()):
         if line.startswith("#"):
             talks.append([])

@@ -12,6 +12,7 @@ from corpus.documents import Document
 from corpus.recordings import excerpts
 from corpus.sentences import OPENING, cut
 from corpus.stops import HOLE, join_marked, normalise, plausible_sentences
+from spacy_sbd.training.references.reference import Reference
 
 KOGANEI = Archive(
     "Gijiroku1",
@@ -50,14 +51,14 @@ def convert_koganei(files: Files) -> Iterator[Document]:
         sentences = (
             plausible_sentences(text) if split == "train" else cut(normalise(text))[OPENING:]
         )
-        yield Document("koganei", split, name, [*sentences])
+        yield Document("koganei", split, Reference(name, sentences))
 
 
 def convert_gaikiyoku(files: Files) -> Iterator[Document]:
     for name, split, segments in _talks("gaikiyoku", files, "segments"):
         # While Whisper punctuates, nearly every segment ends in a mark.
         text = join_marked(map(normalise, segments))
-        yield Document("gaikiyoku", split, name, [*plausible_sentences(text)])
+        yield Document("gaikiyoku", split, Reference(name, plausible_sentences(text)))
 
 
 def convert_it_trio(files: Files) -> Iterator[Document]:
@@ -65,7 +66,9 @@ def convert_it_trio(files: Files) -> Iterator[Document]:
         text = "".join(
             turn for turn in map(normalise, turns) if not _IT_TRIO_JINGLE.fullmatch(turn)
         )
-        yield Document("it_trio", split, name, [*plausible_sentences(text, stops_at_pauses=True)])
+        yield Document(
+            "it_trio", split, Reference(name, plausible_sentences(text, stops_at_pauses=True))
+        )
 
 
 def convert_meta_creative(files: Files) -> Iterator[Document]:
@@ -74,7 +77,9 @@ def convert_meta_creative(files: Files) -> Iterator[Document]:
         turns = zip(parts[::2], parts[1::2], strict=True)
         text = "".join(words for speaker, words in turns if speaker.strip() != "ナレーション")
         yield Document(
-            "meta_creative", "train", stem(path), [*plausible_sentences(text, stops_at_pauses=True)]
+            "meta_creative",
+            "train",
+            Reference(stem(path), plausible_sentences(text, stops_at_pauses=True)),
         )
 
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from corpus.archives import Archive, Files, listed
-from corpus.documents import Document, Sentence
-from corpus.sentences import Phrase, cut_phrases, tidy
+from corpus.documents import Document
+from corpus.sentences import Phrase, tidy, timed_reference
 
 ARCHIVE = Archive(
     "J-CRe3",
@@ -21,14 +21,14 @@ def convert(files: Files) -> Iterator[Document]:
     for path, content in files.items():
         if path.startswith("transcriptions/"):
             name = path.split("/")[1]
-            yield Document("roleplay", splits.get(name, "test"), name, _sentences(content))
+            reference = timed_reference(name, ([turn] for turn in _turns(content)))
+            yield Document("roleplay", splits.get(name, "test"), reference)
 
 
-def _sentences(export: bytes) -> list[Sentence]:
+def _turns(export: bytes) -> list[Phrase]:
     rows = [line.split("\t") for line in export.decode("utf-8-sig").splitlines() if line]
     turns = [Phrase(_as_spoken(row[11]), float(row[3]), float(row[6]), row[0]) for row in rows]
-    turns.sort(key=lambda turn: turn.start)
-    return [sentence for turn in turns for sentence in cut_phrases([turn])]
+    return sorted(turns, key=lambda turn: turn.start)
 
 
 def _as_spoken(text: str) -> str:
@@ -36,4 +36,5 @@ def _as_spoken(text: str) -> str:
     text = re.sub(r"<H>|\(P\)|\([?L][^)]*\)", "", text)
     text = re.sub(r"<([^|>]*)\|[^>]*>", r"\1", text)
     text = re.sub(r"\{([^|}]*)\|[^|}]*\|([^}]*)\}", lambda m: m[1] if m[2] else "", text)
-    return tidy(re.sub(r"\([FR]\s*([^)）]*)[)）]", r"\1", text))
+    text = tidy(re.sub(r"\([FR]\s*([^)）]*)[)）]", r"\1", text))
+    return re.sub("(?<=[。？])、$", "", text)  # what a dropped tag left behind

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from corpus.archives import Archive, Files, read_ids, stem
-from corpus.documents import Document, Sentence
+from corpus.documents import Document
 from corpus.sentences import cut
+from spacy_sbd.training.references.reference import Reference
 
 ARCHIVE = Archive(
     "WikipediaAnnotatedCorpus",
@@ -20,9 +21,9 @@ def convert(files: Files) -> Iterator[Document]:
     paths = list(files)
     for number, start in enumerate(range(0, len(paths), ARTICLES_PER_DOCUMENT)):
         group = paths[start : start + ARTICLES_PER_DOCUMENT]
-        sentences: list[Sentence] = [s for path in group for s in _sentences(files[path].decode())]
+        sentences = [s for path in group for s in _sentences(files[path].decode())]
         split = "train" if number % DEV_EVERY else "dev"
-        yield Document("wikipedia", split, stem(group[0]), sentences)
+        yield Document("wikipedia", split, Reference(stem(group[0]), sentences))
 
 
 def _sentences(article: str) -> Iterator[str]:

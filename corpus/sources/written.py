@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from corpus.archives import Archive, Files, stem
 from corpus.documents import Document
+from spacy_sbd.training.references.reference import Reference
 
 ARCHIVE = Archive(
     "UD_Japanese-GSD",
@@ -20,4 +21,4 @@ def convert(files: Files) -> Iterator[Document]:
         sentences = re.findall(r"^# text = (.+)$", content.decode(), re.MULTILINE)
         for number, start in enumerate(range(0, len(sentences), BLOCK)):
             block = sentences[start : start + BLOCK]
-            yield Document("written", name.rpartition("-")[2], f"{name}/{number}", block)
+            yield Document("written", name.rpartition("-")[2], Reference(f"{name}/{number}", block))

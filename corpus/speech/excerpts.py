@@ -44,4 +44,4 @@ def _ending(document: Document, characters: int) -> Document:
     while start and characters > 0:
         start -= 1
         characters -= len(texts[start])
-    return replace(document, sentences=[*texts[start:]])
+    return replace(document, reference=document.reference.excerpt(start, len(texts)))

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from corpus.documents import Document
-from corpus.sentences import bare
 from spacy_sbd.training.augmenters.pauses import BOUNDARIES_WITH_PAUSE, INNER_PAUSES_PER_CHARACTER
+from spacy_sbd.transcript.characters import spoken_only
 
 # The deciles are from the public clause-unit times of 38 CSJ talks. The outer two are ours.
 UNPAUSED_ENDS = 1 - BOUNDARIES_WITH_PAUSE
@@ -30,12 +30,13 @@ class Line(NamedTuple):
 def real_script(document: Document) -> list[Line]:
     """The phrases and gaps of a recording."""
     lines, previous_end = [], 0.0
-    for number, sentence in enumerate(document.sentences):
+    for number, sentence in enumerate(document.reference.to_json()["sentences"]):
         assert isinstance(sentence, dict), f"{document.id} has no times"
         for piece in sentence["pieces"]:
-            gap = min(max(piece["start"] - previous_end, NO_PAUSE), LONGEST_PAUSE)
+            # A sentence end inside a phrase has no time, and no pause.
+            gap = min(max(piece.get("start", 0) - previous_end, NO_PAUSE), LONGEST_PAUSE)
             lines.append(Line(piece["text"], round(gap, 2), number))
-            previous_end = piece["end"]
+            previous_end = piece.get("end", 0)
     return lines
 
 
@@ -59,7 +60,7 @@ def _pause_offsets(text: str, rng: random.Random) -> list[int]:
     """Most commas, and enough other phrase starts to reach the measured rate."""
     starts = list(_phrase_starts(text))
     commas = sum(text[start - 1] == "、" for start in starts)
-    wanted = INNER_PAUSES_PER_CHARACTER * len(bare(text)) - PAUSED_COMMAS * commas
+    wanted = INNER_PAUSES_PER_CHARACTER * len(spoken_only(text)) - PAUSED_COMMAS * commas
     chance = wanted / max(len(starts) - commas, 1)
     return [s for s in starts if rng.random() < (PAUSED_COMMAS if text[s - 1] == "、" else chance)]
 
@@ -73,7 +74,7 @@ def _phrase_starts(text: str) -> Iterator[int]:
             "助動詞語幹",
         )
         closed = before.part_of_speech()[0] in ("助詞", "感動詞", "接続詞", "副詞")
-        spoken = bare(word.surface()) and bare(text[: word.begin()])
+        spoken = spoken_only(word.surface()) and spoken_only(text[: word.begin()])
         if spoken and (before.surface() == "、" or (closed and content)):
             yield word.begin()
 

@@ -15,13 +15,14 @@ from typing import Any
 
 from tqdm import tqdm
 
-from corpus.documents import Document, Sentence, write_documents
-from corpus.sentences import sentence_of
+from corpus.documents import Document, write_documents
+from corpus.sentences import Phrase, transcript_of
 from corpus.speech.excerpts import EXCERPTS, scripts
 from corpus.speech.phrases import Line
 from corpus.speech.synthesis import add_noise, speak
 from corpus.speech.whisper import transcribe
 from spacy_sbd.files import write_atomically
+from spacy_sbd.training.references.reference import Reference
 
 # Whisper's size, and the signal-to-noise ratio in decibels if noise is added.
 CONDITIONS = {"low": ("small", None), "high": ("base", 17)}
@@ -41,16 +42,17 @@ def recognise_talk(
             result = transcribe(audio, size, output / "models")
             write_atomically(heard, json.dumps(result, ensure_ascii=False))
             write_atomically(truth, json.dumps(phrases, ensure_ascii=False))
-        yield folder, Document("recognised", use, name, _reference(lines, _read(truth)))
+        yield folder, Document("recognised", use, _reference(name, lines, _read(truth)))
 
 
 def _read(path: Path) -> list[dict[str, Any]]:
     return json.loads(path.read_text(encoding="utf-8")) if path.exists() else []
 
 
-def _reference(lines: list[Line], phrases: list[dict[str, Any]]) -> list[Sentence]:
-    sentences = groupby(zip(lines, phrases, strict=True), key=lambda pair: pair[0].sentence)
-    return [sentence_of([phrase for _, phrase in pairs]) for _, pairs in sentences]
+def _reference(name: str, lines: list[Line], phrases: list[dict[str, Any]]) -> Reference:
+    sentences = groupby(lines, key=lambda line: line.sentence)
+    texts = ["".join(line.text for line in own) for _, own in sentences]
+    return Reference(name, texts, transcript=transcript_of([Phrase(**p) for p in phrases]))
 
 
 def recognise_sets(corpus: Path, use: str, output: Path) -> None:

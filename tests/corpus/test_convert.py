@@ -8,6 +8,7 @@ from corpus.convert import CONVERTERS, arrange, main, write_corpus
 from corpus.documents import Document, read_documents
 from corpus.fetch import pack
 from spacy_sbd.errors import InputError
+from spacy_sbd.training.references.reference import Reference
 
 CHOSEN = {"data/a.txt": b"one"}
 ARCHIVE = Archive("repo", CHOSEN.keys(), digest(CHOSEN))
@@ -66,23 +67,27 @@ def test_missing_assets_write_nothing(tmp_path):
 @pytest.mark.parametrize("split", ["dev", "test"])
 def test_ten_shared_sentences_keep_a_document_out_of_training(split):
     documents = [
-        Document("diet", split, "held", ["はい。"] * 400 + long_sentences(10)),
-        Document("diet", "train", "nine", long_sentences(9) + ["はい。"] * 20),
-        Document("council", "train", "ten", [s.replace("、", "") for s in long_sentences(10)]),
+        Document("diet", split, Reference("held", ["はい。"] * 400 + long_sentences(10))),
+        Document("diet", "train", Reference("nine", long_sentences(9) + ["はい。"] * 20)),
+        Document(
+            "council", "train", Reference("ten", [s.replace("、", "") for s in long_sentences(10)])
+        ),
     ]
     assert [d.id for d in arrange(documents) if d.split == "train"] == ["nine"]
 
 
 def test_long_training_documents_are_parted_and_test_documents_shortened():
     sentences = [f"{n}です。" for n in range(740)]
-    *parts, test = arrange([Document("diet", s, s, sentences) for s in ("train", "test")])
+    *parts, test = arrange(
+        [Document("diet", s, Reference(s, sentences)) for s in ("train", "test")]
+    )
     assert [part.id for part in parts] == ["train/0", "train/1", "train/2"]
-    assert [s for part in parts for s in part.sentences] == sentences
-    assert test.sentences == sentences[:250]
+    assert [s for part in parts for s in part.texts] == sentences
+    assert test.texts == sentences[:250]
 
 
 def test_corpus_reads_back_without_stale_model_written_files(tmp_path):
-    write_corpus([Document("model_old", "train", "a", ["はい。"])], tmp_path)
-    documents = [Document("model_new", "train", "a", ["はい。"])]
+    write_corpus([Document("model_old", "train", Reference("a", ["はい。"]))], tmp_path)
+    documents = [Document("model_new", "train", Reference("a", ["はい。"]))]
     write_corpus(documents, tmp_path)
     assert [read_documents(path) for path in tmp_path.glob("*/*")] == [documents]

@@ -62,7 +62,8 @@ def test_roleplay_is_sorted_by_time_and_reads_as_spoken():
     files = {"id/train.id": b"other", "transcriptions/talk/a.txt": export.encode()}
     (document,) = roleplay.convert(files)
     assert document.split == "test"
-    assert [(s["speaker"], s["start"], s["text"]) for s in document.sentences] == [
+    sentences = document.reference.to_json()["sentences"]
+    assert [(s["speaker"], s["start"], s["text"]) for s in sentences] == [
         ("乙", 1, "えー水ください。"),
         ("甲", 5, "うん"),
     ]
