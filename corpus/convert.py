@@ -51,9 +51,11 @@ CONVERTERS = (
 PART_LENGTH = 250
 TEST_LENGTH = 250
 TEST_LENGTHS = {"meetings": 200, "civictech": 200, "conversation": 200, "koganei": 200}
-# Dev takes the opening of several long talks, not all of one.
+# Dev takes the opening of several long talks, not all of one, and over half of it is real talk.
 DEV_LENGTHS = {
-    "council": 350,
+    "council": 175,
+    "group_chat": 40,
+    "wikipedia": 20,
     "diet": 350,
     "civictech": 200,
     "conversation": 200,
