@@ -1,6 +1,10 @@
 """From a Transcript to a Doc."""
 
+from itertools import pairwise
+from typing import Any
+
 import numpy as np
+from spacy.attrs import IDX, SENT_START
 from spacy.language import Language
 from spacy.tokens import Doc
 
@@ -11,15 +15,22 @@ from .extensions import PIECES
 
 
 def to_doc(nlp: Language, transcript: Transcript) -> Doc:
-    """Tokenize a transcript and attach its pieces for `sbd_pauses`. Pass the result to `nlp`."""
+    """Tokenize a transcript and attach its pieces for `sbd_pauses`. Pass the result to `nlp`.
+
+    If the transcript's sentences are given, every token's `is_sent_start` is set.
+    """
     if len(transcript.text) > nlp.max_length:
         raise InputError(
             f"{transcript.source or 'The text'} has {len(transcript.text):,} characters, and the "
             f"limit is {nlp.max_length:,}. Split it into parts."
         )
-    if transcript.timing == "none" and not transcript.has_speakers and not transcript.breaks.any():
+    if transcript.sentences:
+        doc = _with_sentences(nlp, transcript)
+    elif (
+        transcript.timing == "none" and not transcript.has_speakers and not transcript.breaks.any()
+    ):
         return nlp.make_doc(transcript.text)
-    if isinstance(nlp.tokenizer, Tokenizer):
+    elif isinstance(nlp.tokenizer, Tokenizer):
         doc = nlp.tokenizer(transcript.text, turn_offsets(transcript))
     else:
         doc = nlp.make_doc(transcript.text)
@@ -27,10 +38,23 @@ def to_doc(nlp: Language, transcript: Transcript) -> Doc:
     return doc
 
 
+def _with_sentences(nlp: Language, transcript: Transcript) -> Doc:
+    text, edges = transcript.text, [sentence.offset for sentence in transcript.sentences]
+    if isinstance(nlp.tokenizer, Tokenizer):
+        doc = nlp.tokenizer(text, edges[1:])
+    else:
+        parts = [nlp.make_doc(text[start:end]) for start, end in pairwise([*edges, len(text)])]
+        doc = Doc.from_docs(parts, ensure_whitespace=False)
+    starts: Any = np.where(np.isin(doc.to_array(IDX), edges), 1, -1).astype(np.uint64)
+    return doc.from_array([SENT_START], starts)
+
+
 def turn_offsets(transcript: Transcript | None) -> list[int]:
     """Where one speaker surely follows another, so that no word may span the place."""
     if transcript is None:
         return []
+    if transcript.sentences:
+        return [sentence.offset for sentence in transcript.sentences[1:]]
     turns = transcript.breaks[1:] & Break.TURN.value > 0
     if transcript.exact_speakers and transcript.has_speakers:
         speakers = np.array(transcript.speakers, object)

@@ -15,8 +15,8 @@ from ..transcript.word_alignment import Json
 from . import annotation_tiers as annotations
 from . import cloud, subtitles, tables, whisper
 from . import local as offline
-from . import objects as jsonl
 from . import parsing as records
+from . import sentences as jsonl
 from .local import has_split_characters
 from .objects import from_words
 from .parsing import expecting

@@ -1,14 +1,14 @@
 """Transcripts from Python objects, and from our own JSON Lines."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ..errors import InputError
-from ..transcript.assembly import Piece, join
+from ..transcript.assembly import join
 from ..transcript.plain_text import from_text
 from ..transcript.times import Silence
 from ..transcript.transcript import Transcript
-from ..transcript.word_alignment import Json, words_of
+from ..transcript.word_alignment import words_of
 from .parsing import expecting
 from .whisper import are_words, is_whisperx, read_whisper, read_whisperx
 
@@ -105,24 +105,3 @@ def _fields(item: Any) -> Mapping[str, Any]:
     if fields.get("words"):
         fields["words"] = [_fields(word) for word in fields["words"]]
     return fields
-
-
-def is_jsonl(record: Json) -> bool:
-    return "text" in record and "start_char" in record
-
-
-def read_jsonl(records: Sequence[Json]) -> list[Transcript]:
-    """A transcript for each source and recording. Estimated times are unknown again."""
-    recordings: dict[tuple[str | None, str | None], list[Piece]] = {}
-    for record in records:
-        start, end = (
-            None if record.get(f"{edge}_estimated") else record.get(edge)
-            for edge in ("start", "end")
-        )
-        pieces = recordings.setdefault((record.get("source"), record.get("recording")), [])
-        pieces.append(Piece(record["text"], start, end, record.get("speaker")))
-    several = len({source for source, _ in recordings}) > 1
-    return [
-        join(pieces, recording=":".join(filter(None, (source if several else None, name))) or None)
-        for (source, name), pieces in recordings.items()
-    ]

@@ -15,6 +15,7 @@ from ..transcript.backchannels import Backchannel, without_backchannels
 from ..transcript.transcript import Transcript
 from .edited_text import EditedText
 from .filler_removal import FillerRemover, is_only_filler
+from .given import given_doc, with_given_times
 from .options import Settings
 from .sentence import Sentence, Tokens, read_sentences
 
@@ -23,11 +24,12 @@ from .sentence import Sentence, Tokens, read_sentences
 class SplitResult:
     """A transcript with its sentences.
 
-    `spans` has each sentence's tokens. `doc`, `tokens` and `edited` leave out backchannels, so
-    their spans are empty.
+    `spans` has each sentence's tokens. `speech`, `doc`, `tokens` and `edited` leave out
+    backchannels, so their spans are empty.
     """
 
     transcript: Transcript
+    speech: Transcript
     doc: Doc
     tokens: Tokens
     edited: EditedText
@@ -47,6 +49,10 @@ def split_transcript(
     With `in_place`, backchannels stay in the Doc, where they cut the sentence around them.
     """
     nlp = pipeline_for(settings.nlp)
+    if transcript.sentences:
+        talk = read_result(nlp, given_doc(nlp, transcript), transcript, settings)
+        talk.sentences = with_given_times(talk.sentences, transcript)
+        return talk
     speech, backchannels = (transcript, []) if in_place else without_backchannels(transcript)
     doc = settings.detect(nlp, to_doc(nlp, speech))
     talk = read_result(nlp, doc, speech, settings)
@@ -69,7 +75,7 @@ def read_result(nlp: Language, doc: Doc, transcript: Transcript, settings: Setti
     removed = FillerRemover(doc, text, tokens, added).removed if settings.drop_fillers else []
     edited = EditedText(text, removed, added)
     found = read_sentences(doc, tokens, edited, transcript.source, transcript.recording)
-    return SplitResult(transcript, doc, tokens, edited, *found)
+    return SplitResult(transcript, transcript, doc, tokens, edited, *found)
 
 
 def not_before(sentence: Sentence, time: float) -> Sentence:

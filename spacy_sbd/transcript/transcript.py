@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import IntFlag
 from itertools import chain, pairwise
-from typing import Any, Literal, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -26,6 +26,23 @@ class Break(IntFlag):
     TURN = 64  # `>>`, a dialogue dash or a bullet. The models' `Evidence` has the values between
 
 
+class GivenSentence(NamedTuple):
+    """A sentence that its file has settled. It runs from `offset` to the next one's.
+
+    `doubts` has the place in it, and the probability, of each uncut gap that is still to be
+    checked. The other fields are those of a `Sentence`.
+    """
+
+    offset: int
+    start: float | None
+    end: float | None
+    speaker: str | None
+    score: float
+    start_estimated: bool
+    end_estimated: bool
+    doubts: tuple[tuple[int, float], ...]
+
+
 @dataclass(frozen=True, eq=False)
 class Transcript:
     """Cleaned text, covered by pieces that are never empty. Times are in seconds.
@@ -39,6 +56,7 @@ class Transcript:
         timing: The finest unit that has times.
         source: The name of the file.
         recording: The recording's id, in formats that can hold several.
+        sentences: Given by our own JSON Lines, and final. A part of a transcript has none.
     """
 
     text: str
@@ -52,6 +70,7 @@ class Transcript:
     timing: TimeResolution = "none"
     source: str | None = None
     recording: str | None = None
+    sentences: tuple[GivenSentence, ...] = ()
 
     @classmethod
     def from_pieces(
@@ -101,6 +120,7 @@ class Transcript:
             speakers=tuple(chain.from_iterable(part.speakers for part in parts)),
             exact_speakers=all(part.exact_speakers for part in parts),
             timing=min((part.timing for part in parts), key=get_args(TimeResolution).index),
+            sentences=(),
         )
 
     def select(self, rows: np.ndarray, texts: Sequence[str] | None = None) -> "Transcript":
@@ -113,6 +133,7 @@ class Transcript:
             text="".join(texts),
             offsets=np.cumsum([0, *map(len, texts)]),
             speakers=tuple([self.speakers[row] for row in chosen]),
+            sentences=(),
             **{name: getattr(self, name)[rows] for name in _COLUMNS},
         )
 
@@ -131,17 +152,21 @@ class Transcript:
             text=self.text[start:end],
             offsets=self.offsets[first : stop + 1].clip(start, end) - start,
             speakers=self.speakers[first:stop],
+            sentences=(),
             **columns,
         )
 
     def to_dict(self) -> dict[str, Any]:
         """The attributes as values that `Doc.user_data` can save. `from_dict` reverses it."""
-        return dict(vars(self))
+        return {**vars(self), "sentences": list(map(tuple, self.sentences))}
 
     @classmethod
     def from_dict(cls, values: Mapping[str, Any]) -> "Transcript":
         arrays = {name: np.asarray(values[name], kind) for name, kind in _ARRAYS.items()}
-        return cls(**{**values, **arrays, "speakers": tuple(values["speakers"])})
+        given = tuple(GivenSentence(*row) for row in values.get("sentences", ()))
+        return cls(
+            **{**values, **arrays, "speakers": tuple(values["speakers"]), "sentences": given}
+        )
 
     @property
     def texts(self) -> list[str]:

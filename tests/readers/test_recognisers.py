@@ -4,7 +4,6 @@ import pytest
 from numpy import nan
 from numpy.testing import assert_allclose
 
-from spacy_sbd.readers.dispatch import read_bytes
 from spacy_sbd.transcript.transcript import Break
 
 
@@ -117,19 +116,6 @@ def test_deepgram_mark_goes_back_to_its_sentence(load):
     ]
     transcript = load({"results": {"channels": [{"alternatives": [{"words": words}]}]}})
     assert (transcript.texts, transcript.speakers) == (["です。", "次"], ("0", "1"))
-
-
-def test_our_jsonl_reads_back_by_recording_without_estimates():
-    base = {"start": 1, "end": 2, "speaker": "A", "start_char": 0, "source": "a.ctm"}
-    rows = [
-        {**base, "text": "はい", "recording": "x", "end_estimated": True},
-        {**base, "text": "どうぞ", "recording": "x", "start_estimated": True},
-        {**base, "text": "ええ", "recording": "y"},
-    ]
-    first, second = read_bytes("\n".join(map(json.dumps, rows)).encode(), source="-")
-    assert (first.recording, second.recording, first.speakers) == ("x", "y", ("A", "A"))
-    assert_allclose([first.starts, first.ends], [[1, nan], [nan, 2]])
-    assert first.breaks.tolist() == [0, Break.SEGMENT]
 
 
 def test_a_missing_time_does_not_change_a_tables_unit(load):

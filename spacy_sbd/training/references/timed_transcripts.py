@@ -40,6 +40,8 @@ def _plain_reference(document: str, name: str) -> Reference:
 
 def reference_of(transcript: Transcript, name: str) -> Reference:
     """An overlapping はい follows the sentence that it overlaps, as in `spacy_sbd.split`."""
+    if transcript.sentences:
+        return _given_reference(transcript, name)
     host, backchannels = without_backchannels(transcript)
     edges = _sentence_edges(host)
     too_long = len(host.text) > _LONGEST_MEAN * (len(edges) - 1)
@@ -69,6 +71,16 @@ def reference_of(transcript: Transcript, name: str) -> Reference:
             fields = {"speakers": [speaker], "breaks": host.breaks[0]}
             parts.append(Transcript.from_pieces([text], [began], [ended], **fields))
     return Reference(name, sentences, transcript=Transcript.concatenate(parts))
+
+
+def _given_reference(transcript: Transcript, name: str) -> Reference:
+    edges = [*(sentence.offset for sentence in transcript.sentences), len(transcript.text)]
+    texts = [transcript.text[start:end] for start, end in pairwise(edges)]
+    if transcript.offsets.tolist() != edges:
+        return Reference(name, texts, transcript=replace(transcript, sentences=()))
+    # Times that only sentences have would give the answer away.
+    untimed = Transcript.from_pieces(texts, speakers=transcript.speakers)
+    return Reference(name, texts, transcript=untimed if untimed.has_speakers else None)
 
 
 def _sentence_edges(transcript: Transcript) -> list[int]:
