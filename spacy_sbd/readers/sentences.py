@@ -11,7 +11,6 @@ from ..transcript.assembly import Piece
 from ..transcript.characters import INVISIBLE_RUN, LINE_BREAKS
 from ..transcript.times import LATEST_TIME
 from ..transcript.transcript import Break, GivenSentence, TimeResolution, Transcript
-from ..transcript.whitespace import read_spacing
 from ..transcript.word_alignment import Json, timed_by, words_of
 from .parsing import expecting
 
@@ -115,7 +114,7 @@ def _transcript(lines: list[_Line], timing: TimeResolution, recording: str | Non
     _share_copied_times(lines)
     for line, following in pairwise(lines):
         last = line.pieces[-1]
-        if read_spacing(f"{last.text[-1]}\n{following.pieces[0].text[0]}").spaced.any():
+        if not line.has_pieces and (last.text[-1] + following.pieces[0].text[0]).isascii():
             line.pieces[-1] = last._replace(text=last.text + " ")
     sizes = (sum(len(piece.text) for piece in line.pieces) for line in lines)
     offsets = accumulate(sizes, initial=0)

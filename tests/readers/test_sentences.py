@@ -74,7 +74,7 @@ def test_a_pipeline_keeps_them_too_whatever_its_tokenizer(save, bundled):
     texts = [record["text"] for record in CORRECTED]
     assert [s.text for s in bundled(spacy_sbd.to_doc(bundled, transcript)).sents] == texts
     nlp = spacy_sbd.add_to(spacy.blank("ja"))
-    nlp.tokenizer = lambda text: Doc(nlp.vocab, [text], [False])
+    nlp.tokenizer = lambda text: Doc(nlp.vocab, list(text), [False] * len(text))
     assert [sentence.text for sentence in split(transcript, nlp=nlp)] == texts
 
 
