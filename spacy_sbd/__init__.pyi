@@ -14,6 +14,6 @@ from .transcript.transcript import Transcript as Transcript
 from .writers.dispatch import render as render
 from .writers.dispatch import subtitles as subtitles
 from .writers.dispatch import write as write
-from .writers.subtitle_layout import Cue as Cue
+from .writers.subtitle_cues import Cue as Cue
 
 __version__: str

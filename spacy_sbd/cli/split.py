@@ -1,12 +1,13 @@
 """`spacy-sbd split`."""
 
+import re
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
 from ..errors import InputError
 from ..files import STDIN
-from ..writers.format_table import FORMATS, SubtitleLimits
+from ..writers.format_table import FORMATS, Layout
 from .split_paths import plan
 
 
@@ -51,15 +52,27 @@ def split(
     model: Annotated[
         str | None, Option(metavar="PATH", help="A trained pipeline in place of the bundled one.")
     ] = None,
+    speakers: Annotated[
+        str | None, Option(metavar="A=山田,B=鈴木", help="New names for the speakers.")
+    ] = None,
+    style: Annotated[
+        str,
+        Option(metavar="NAME", help="Subtitles: plain, or broadcast for spaces in place of 、。"),
+    ] = Layout.style,
     max_chars: Annotated[
-        int, Option(metavar="N", help="Subtitles: characters in a line.")
-    ] = SubtitleLimits.max_chars,
+        int | None,
+        Option(metavar="N", help="Subtitles: full-width characters in a line; 16, broadcast 13."),
+    ] = None,
     max_lines: Annotated[
         int, Option(metavar="N", help="Subtitles: lines in a cue.")
-    ] = SubtitleLimits.max_lines,
+    ] = Layout.max_lines,
     max_seconds: Annotated[
         float, Option(metavar="N", help="Subtitles: seconds that a cue lasts.")
-    ] = SubtitleLimits.max_seconds,
+    ] = Layout.max_seconds,
+    max_speed: Annotated[
+        float | None,
+        Option(metavar="N", help="Subtitles: report cues over N characters a second; broadcast 4."),
+    ] = None,
     stream: Annotated[
         bool, Option("--stream", help="Read live text from standard input; print as it goes.")
     ] = False,
@@ -76,10 +89,14 @@ def split(
       spacy-sbd split talks/ --to jsonl -o out/ --jobs 2
       recogniser | spacy-sbd split --stream --punctuate
     """
-    caps = SubtitleLimits(max_chars, max_lines, max_seconds)
+    if stream and speakers:
+        raise InputError("--speakers does not work with --stream.")
     if stream and (output or (files or [STDIN]) != [STDIN] or (from_ or "text").lower() != "text"):
         raise InputError("--stream reads plain text on standard input, and prints its sentences.")
     work = plan([STDIN] if stream else files or [], output, to)
+    joined = len(work.sources) > 1 and not work.to_folder
+    names = _read_names(speakers) if speakers else None
+    layout = Layout(max_chars, max_lines, max_seconds, max_speed, style.lower(), names, joined)
 
     from ..splitting.options import Settings
     from .split_files import Job, run_batch
@@ -88,5 +105,13 @@ def split(
     settings = Settings(model, threshold, strong_clauses, punctuate, drop_fillers)
     if stream:
         run_stream(work.format, settings)
-    elif not run_batch(work, Job(from_, work.format, settings, caps, work.to_folder), jobs):
+    elif not run_batch(work, Job(from_, work.format, settings, layout, work.to_folder), jobs):
         raise Exit(1)
+
+
+def _read_names(option: str) -> dict[str, str]:
+    """`A=山田,B=鈴木` as a mapping. Its marks may also be full-width."""
+    pairs = [re.split("[=＝]", pair) for pair in re.split("[,，、]", option) if pair.strip()]
+    if not all(len(pair) == 2 and all(map(str.strip, pair)) for pair in pairs):
+        raise InputError(f"--speakers is {option!r}; write it like A=山田,B=鈴木.")
+    return {label.strip(): name.strip() for label, name in pairs}

@@ -20,7 +20,7 @@ from ..readers.dispatch import read_bytes
 from ..readers.objects import from_words
 from ..splitting.options import Settings
 from ..writers.dispatch import render_all
-from ..writers.format_table import SubtitleLimits, Writer
+from ..writers.format_table import Layout, Writer
 from .messages import report
 from .split_paths import Plan
 
@@ -33,7 +33,7 @@ class Job:
     input_format: str | None
     format: Writer
     settings: Settings
-    caps: SubtitleLimits
+    layout: Layout
     to_folder: bool
 
     def __call__(self, source: str) -> Result:
@@ -51,14 +51,14 @@ class Job:
             groups = [("." + re.sub(r"[^\w.-]", "_", one.recording or ""), [one]) for one in found]
         outputs = []
         for tag, transcripts in groups:
-            content = render_all(transcripts, self.format, self.settings, self.caps)
+            content = render_all(transcripts, self.format, self.settings, self.layout)
             outputs.append((tag, content.encode() if isinstance(content, str) else content))
         return outputs
 
     def prepare(self) -> None:
         """Load the models, and meet a bad setting once rather than for every file."""
         read_bytes(b"", source="", format=self.input_format)
-        render_all([from_words([("はい", 0, 1)])], self.format, self.settings, self.caps)
+        render_all([from_words([("はい", 0, 1)])], self.format, self.settings, Layout())
         gc.freeze()  # collections need not visit what is loaded, nor workers copy it
 
 

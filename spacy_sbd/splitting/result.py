@@ -55,13 +55,13 @@ def split_transcript(
         return talk
     speech, backchannels = (transcript, []) if in_place else without_backchannels(transcript)
     doc = settings.detect(nlp, to_doc(nlp, speech))
-    talk = read_result(nlp, doc, speech, settings)
-    talk.transcript = transcript
+    result = read_result(nlp, doc, speech, settings)
+    result.transcript = transcript
     if transcript.timing != "none":
-        _put_in_order(talk)
+        _put_in_order(result)
     if backchannels:
-        _restore(talk, backchannels, settings)
-    return talk
+        _restore(result, backchannels, settings)
+    return result
 
 
 def read_result(nlp: Language, doc: Doc, transcript: Transcript, settings: Settings) -> SplitResult:
@@ -90,38 +90,40 @@ def not_before(sentence: Sentence, time: float) -> Sentence:
     return sentence
 
 
-def _put_in_order(talk: SplitResult) -> None:
+def _put_in_order(result: SplitResult) -> None:
     """Speakers on their own channels may overlap, and then go by the starts of their sentences."""
-    apart = talk.transcript.exact_speakers
+    apart = result.transcript.exact_speakers
     latest: dict[str | None, float] = {}
-    for index, sentence in enumerate(talk.sentences):
+    for index, sentence in enumerate(result.sentences):
         voice = sentence.speaker if apart else None
-        sentence = talk.sentences[index] = not_before(sentence, latest.get(voice, 0.0))
+        sentence = result.sentences[index] = not_before(sentence, latest.get(voice, 0.0))
         latest[voice] = sentence.start or 0.0
     if len(latest) > 1:
-        _sort_by_start(talk)
+        _sort_by_start(result)
 
 
-def _restore(talk: SplitResult, backchannels: list[Backchannel], settings: Settings) -> None:
+def _restore(result: SplitResult, backchannels: list[Backchannel], settings: Settings) -> None:
     """Put each backchannel after the sentence that it overlaps, and count it in the offsets."""
     positions = [backchannel.position for backchannel in backchannels]
     lifted = [0, *accumulate(len(backchannel.text) for backchannel in backchannels)]
-    hosts = sorted((s.start_char, s.start or 0.0) for s in talk.sentences)
-    talk.sentences = [
+    hosts = sorted((s.start_char, s.start or 0.0) for s in result.sentences)
+    result.sentences = [
         replace(
             sentence,
             start_char=sentence.start_char + lifted[bisect_right(positions, sentence.start_char)],
             end_char=sentence.end_char + lifted[bisect_left(positions, sentence.end_char)],
         )
-        for sentence in talk.sentences
+        for sentence in result.sentences
     ]
     for backchannel in backchannels:
         if not (settings.drop_fillers and is_only_filler(backchannel.text)):
             host = bisect_left(hosts, (backchannel.position, -1.0)) - 1
             fallback = hosts[host][1] if host >= 0 else 0.0
-            talk.sentences.append(_as_sentence(backchannel, talk.transcript, fallback, settings))
-            talk.spans.append(range(0))
-    _sort_by_start(talk)
+            result.sentences.append(
+                _as_sentence(backchannel, result.transcript, fallback, settings)
+            )
+            result.spans.append(range(0))
+    _sort_by_start(result)
 
 
 def _as_sentence(
@@ -146,7 +148,7 @@ def _as_sentence(
     )
 
 
-def _sort_by_start(talk: SplitResult) -> None:
-    order = sorted(range(len(talk.spans)), key=lambda index: talk.sentences[index].start or 0.0)
-    talk.sentences = [talk.sentences[index] for index in order]
-    talk.spans = [talk.spans[index] for index in order]
+def _sort_by_start(result: SplitResult) -> None:
+    order = sorted(range(len(result.spans)), key=lambda index: result.sentences[index].start or 0.0)
+    result.sentences = [result.sentences[index] for index in order]
+    result.spans = [result.spans[index] for index in order]

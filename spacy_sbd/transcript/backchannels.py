@@ -18,7 +18,9 @@ _RESPONSE = re.compile(
     r"[ー〜～っぇぁ、。，,.！!… ]*)+"
 )
 _LONGEST_RESPONSE = 20
-_QUESTION = re.compile(r"(?:[？?]|(?:です|ます|ません|した|しょう)かね?[。 ]?)\s*$")
+_QUESTION_OR_REQUEST = re.compile(
+    r"(?:[？?]|(?:(?:です|ます|ません|した|しょう)かね?|ください|お願い(?:いた)?します)[。 ]?)\s*$"
+)
 # A speaker who goes on within this many seconds had not given up the turn.
 _LONGEST_GAP = 0.6
 _LEAST_OVERLAP = 0.05
@@ -41,9 +43,15 @@ class _Turn(NamedTuple):
     start: float
     end: float
 
-    @property
-    def is_response(self) -> bool:
-        return len(self.text) <= _LONGEST_RESPONSE and bool(_RESPONSE.fullmatch(self.text))
+
+def is_response(text: str) -> bool:
+    """Whether the text is only what a listener says: はい, うんうん, なるほど and the like."""
+    return len(text) <= _LONGEST_RESPONSE and bool(_RESPONSE.fullmatch(text))
+
+
+def awaits_reply(text: str) -> bool:
+    """Whether the text ends in a question or request, so that a はい after it is an answer."""
+    return bool(_QUESTION_OR_REQUEST.search(text[-12:]))
 
 
 def without_backchannels(transcript: Transcript) -> tuple[Transcript, list[Backchannel]]:
@@ -69,18 +77,33 @@ def without_backchannels(transcript: Transcript) -> tuple[Transcript, list[Backc
 
 
 def _turns(transcript: Transcript) -> list[_Turn]:
-    turns, first = [], 0
-    for speaker, run in groupby(transcript.speakers):
-        stop = first + len(list(run))
+    """Each run of one speaker's pieces. Responses that open it while the speaker before is still
+    talking are a turn apart, since their speaker was only listening then."""
+
+    def turn(first: int, stop: int) -> _Turn:
         text = transcript.text[transcript.offsets[first] : transcript.offsets[stop]]
         start, end = float(transcript.starts[first]), float(transcript.ends[stop - 1])
-        turns.append(_Turn(first, stop, speaker, text, start, end))
+        return _Turn(first, stop, transcript.speakers[first], text, start, end)
+
+    turns: list[_Turn] = []
+    first = 0
+    for _, run in groupby(transcript.speakers):
+        stop, own = first + len(list(run)), first
+        while turns and own < stop and transcript.ends[own] <= turns[-1].end:
+            own += 1
+        if first < own < stop and transcript.starts[own] - transcript.ends[own - 1] > _LONGEST_GAP:
+            opening = turn(first, own)
+            if is_response(opening.text):
+                turns.append(opening)
+                first = own
+        turns.append(turn(first, stop))
         first = stop
     return turns
 
 
 def _interjected(turns: list[_Turn]) -> list[_Turn]:
-    """The responses that stand between two stretches of one speaker's continuing speech."""
+    """The responses that stand between two stretches of one speaker's continuing speech, and
+    those that `_turns` has set apart."""
     lifted: list[_Turn] = []
     waiting: list[_Turn] = []
     host = None
@@ -89,10 +112,12 @@ def _interjected(turns: list[_Turn]) -> list[_Turn]:
             if all(_is_backchannel(response, host, turn) for response in waiting):
                 lifted += waiting
             host, waiting = turn, []
-        elif turn.is_response:
+        elif is_response(turn.text):
             if host:
                 waiting.append(turn)
         else:
+            if host and waiting and waiting[-1].speaker == turn.speaker:
+                lifted.append(waiting[-1])
             host, waiting = turn, []
     return lifted
 
@@ -100,7 +125,7 @@ def _interjected(turns: list[_Turn]) -> list[_Turn]:
 def _is_backchannel(response: _Turn, before: _Turn, after: _Turn) -> bool:
     if response.end <= before.end:
         return True
-    if _QUESTION.search(before.text[-12:]):
+    if awaits_reply(before.text):
         return False
     overlap = np.fmax(before.end - response.start, response.end - after.start)
     return bool(overlap >= _LEAST_OVERLAP or after.start - before.end <= _LONGEST_GAP)

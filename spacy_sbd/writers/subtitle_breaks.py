@@ -1,17 +1,16 @@
-"""Where a sentence may be cut to fit a subtitle, and what each place costs."""
+"""Where a subtitle's line may break, and what each place costs."""
 
 import re
 from enum import IntEnum
 from typing import NamedTuple
+from zlib import crc32
 
 import numpy as np
-from spacy.attrs import TAG
-from spacy.strings import get_string_id
 
-from ..doc.batch import Batch
-from ..doc.evidence import read_clauses
-from ..japanese.lexicon import norm_id
-from ..japanese.roles import CLOSINGS, COMMAS, OPENINGS, STOPS, Role, Trait
+from ..doc.batch import word_table
+from ..doc.extensions import CLAUSE, value_at
+from ..japanese.lexicon import COLUMNS, norm_id
+from ..japanese.roles import CLOSINGS, COMMAS, OPENINGS, STOPS, Role, Trait, role_set
 from ..splitting.result import SplitResult
 from ..transcript.characters import to_codes
 
@@ -22,109 +21,165 @@ class Cut(IntEnum):
     SENTENCE = 0
     CLAUSE = 1
     PHRASE = 2
-    WORD = 3  # inside a compound, or before a helping verb
-    ENDING = 4  # before an auxiliary or a suffix
-    PARTICLE = 5
-    CHARACTER = 6
-    MARK = 7  # a mark is parted from its word
+    LINK = 3  # in a compound noun or a set phrase: 定例|会議, に|ついて, と|思う
+    WORD = 4  # in a predicate or a title: 提出|して, 取り|組む, して|いる
+    ENDING = 5  # before an auxiliary or a suffix
+    PARTICLE = 6
+    CHARACTER = 7
+    MARK = 8  # a mark is parted from its word
+
+
+_KIND_COSTS = np.array([0, 1, 4, 8, 12, 16, 30, 40, 60], float)
+_CLAUSE_COSTS = {"weak": 1.0, "strong": 0.3, "absolute": 0.3}
+# What the word before makes of a phrase boundary: は and が close a phrase; の and あの lead on.
+_AFTER_TOPIC, _AFTER_PARTICLE, _AFTER_MODIFIER = 2.5, 3.0, 7.0
+_NO_LINE_START = to_codes(
+    STOPS
+    + COMMAS
+    + CLOSINGS
+    + "〉》］]ー〜～…‥・.々ゃゅょっぁぃぅぇぉャュョッァィゥェォ\u3099\u309a"
+)
+_NO_LINE_END = to_codes(OPENINGS + "〈《［[")
+# What Sudachi takes apart, although it is read as one: Next.js, 3,000, 〇・四, スミス・アンド.
+_ONE_WORD = re.compile(
+    r"[!-~]{2,}|[\d〇一二三四五六七八九十]+[・.．，][\d〇一二三四五六七八九十]+|[ァ-ー]{2,}"
+)
+_BRACKETED = re.compile(
+    r"「[^「」]*」|『[^『』]*』|[（(][^()（）]*[)）]|【[^【】]*】|“[^“”]*”|《[^《》]*》"
+)
 
 
 def _norms(words: str) -> list[int]:
     return list(map(norm_id, words.split()))
 
 
-_AFTER_NI = _norms("つく 就く 付く よる 因る 依る おく 於く 対する 関する とる 取る")  # について
-_FORMAL_NOUNS = _norms("こと 事 もの 物 ため 為 わけ 訳 はず 筈 ところ 所 とき 時 方")
-_KIND_COSTS = np.array([0, 0, 4, 9, 14, 30, 40, 60], float)
-_CLAUSE_COSTS = np.array([0, 1.0, 0.3, 0.3])
-# What the word before makes of a phrase boundary: は and が close a phrase, の leads on.
-_AFTER_TOPIC, _AFTER_PARTICLE, _AFTER_MODIFIER, _AFTER_COMMA = 2.5, 3.0, 6.0, 1.0
-_NO_LINE_START = to_codes(
-    STOPS + COMMAS + CLOSINGS + "ー〜～…‥・.々ゃゅょっぁぃぅぇぉャュョッァィゥェォ\u3099\u309a"
-)
-_NO_LINE_END = to_codes(OPENINGS)
-_DIGIT = r"[\d〇一二三四五六七八九十]"
-_DECIMAL_POINT = re.compile(f"{_DIGIT}[・.．](?={_DIGIT})")
-_HELPING_TAGS = np.array(
-    [get_string_id(tag) for tag in ("動詞-非自立可能", "形容詞-非自立可能", "形状詞-助動詞語幹")],
-    np.uint64,
-)
-_COUNTER_TAGS = np.array(
-    [get_string_id(tag) for tag in ("名詞-数詞", "名詞-普通名詞-助数詞可能")], np.uint64
-)
-_PREDICATES = (Role.BASIC_FORM, Role.PAST, Role.NEGATIVE, Role.STEM, Role.CONTINUATIVE)
+def _tags(tags: str) -> list[int]:
+    return [crc32(tag.encode()) for tag in tags.split()]
 
 
-class Cuts(NamedTuple):
-    """Places in order, the sentences' edges among them."""
+_AFTER_NI = _norms(  # について, によって
+    "つく 就く 付く よる 因る 依る おく 於く 対する 関する とる 取る 向ける 基づく 渡る 伴う 応ずる"
+)
+_FORMAL_NOUNS = _norms("こと 事 もの 物 ため 為 わけ 訳 はず 筈 ところ 所 とき 時 方 風 ふう 感じ")
+_AFTER_CONDITION = _norms(
+    "成る 行く いける 無い 良い 知れる 駄目"
+)  # なければならない, かもしれない
+_HELPERS = _tags("動詞-非自立可能 形容詞-非自立可能 形状詞-助動詞語幹 名詞-助動詞語幹")
+_VERBS = _tags("動詞-一般 動詞-非自立可能")
+_ADVERBIAL_NOUNS = _tags("代名詞 名詞-普通名詞-副詞可能")
+_NUMERAL, _COUNTER = _tags("名詞-数詞 名詞-普通名詞-助数詞可能")
+_NOUNS = role_set(Role.NOUN, Role.SUFFIX)
+_STEMS = role_set(Role.STEM, Role.CONTINUATIVE)
+_FINITE = role_set(Role.BASIC_FORM, Role.PAST, Role.NEGATIVE)
+_TAKE_HELPERS = _NOUNS | _STEMS | role_set(Role.TE, Role.DE, Role.LINK)
+_LEAD_TO_HELPERS = role_set(Role.NI, Role.QUOTE, Role.MO, Role.MODIFIER, Role.CONDITIONAL)
+_LEAD_ON = role_set(Role.MODIFIER, Role.CONJUNCTION, Role.INTERJECTION)
 
-    places: np.ndarray  # in the written text
+
+class Breaks(NamedTuple):
+    """(characters + 1,) the kind and cost of a break at each place in the written text."""
+
     kinds: np.ndarray
     costs: np.ndarray
 
 
-def find_cuts(talk: SplitResult, max_chars: int) -> Cuts:
-    """The good places, and as many poor ones as it takes to leave no run over `max_chars`."""
-    codes = to_codes(talk.edited.text)
+def rate_breaks(result: SplitResult, columns: np.ndarray, width: int) -> Breaks:
+    """Rate every place. `columns` is the display width before each, and `width` a line's."""
+    text = result.edited.text
+    codes = to_codes(text)
     kinds = np.full(len(codes) + 1, Cut.CHARACTER, np.uint8)
-    costs = np.full(len(codes) + 1, _KIND_COSTS[Cut.CHARACTER])
-    offsets, word_kinds, word_costs = _between_words(talk)
+    costs = np.zeros(len(kinds))
+    offsets, word_kinds, word_costs = _between_words(result)
     # Where a filler has gone, two gaps have become one: the later is about the word that follows.
-    places = talk.edited.place(offsets)
+    places = result.edited.place(offsets)
     kinds[places], costs[places] = word_kinds, word_costs
-    # A comma that `punctuate` wrote is not among the Doc's marks.
-    commas = np.isin(codes[places - 1], to_codes(COMMAS)) & (word_kinds == Cut.PHRASE)
-    kinds[places[commas]], costs[places[commas]] = Cut.CLAUSE, _AFTER_COMMA
-    decimals = [point.end() for point in _DECIMAL_POINT.finditer(talk.edited.text)]
-    kinds[decimals], costs[decimals] = Cut.CHARACTER, _KIND_COSTS[Cut.CHARACTER]
-    parted = np.append(np.isin(codes, _NO_LINE_START), False)
-    parted[1:] |= np.isin(codes, _NO_LINE_END)
-    kinds[parted], costs[parted] = Cut.MARK, _KIND_COSTS[Cut.MARK]
-    edges = np.array([(span.start, span.stop - 1) for span in talk.spans if span])
-    for offsets in (talk.tokens.starts[edges[:, 0]], talk.tokens.ends[edges[:, 1]]):
-        places = talk.edited.place(offsets)
-        kinds[places], costs[places] = Cut.SENTENCE, 0.0
+    # A comma that `punctuate` wrote is not among the Doc's words.
+    commas = places[np.isin(codes[places - 1], to_codes(COMMAS)) & (word_kinds == Cut.PHRASE)]
+    kinds[commas], costs[commas] = Cut.CLAUSE, costs[commas] - _AFTER_PARTICLE + 1
+    least = np.zeros_like(kinds)
+    for match in (*_ONE_WORD.finditer(text), *_BRACKETED.finditer(text)):
+        start, end = match.span()
+        if match.re is _ONE_WORD or columns[end] - columns[start] <= width:
+            least[start + 1 : end] = Cut.WORD
+    least[:-1][np.isin(codes, _NO_LINE_START)] = Cut.MARK
+    least[1:][np.isin(codes, _NO_LINE_END)] = Cut.MARK
+    np.maximum(kinds, least, out=kinds)
+    # Among poor places, one that would have been good but for a title is still the best.
+    poor = kinds > Cut.PHRASE
+    costs[poor] = _KIND_COSTS[kinds[poor]] + costs[poor] / 4
+    return Breaks(kinds, costs)
+
+
+def usable_places(
+    kinds: np.ndarray, columns: np.ndarray, ink: np.ndarray, width: int
+) -> np.ndarray:
+    """The good places, and as many poor ones as it takes to leave no run wider than a line.
+
+    `ink` is like `columns`, but leaves out the spaces that would end a line.
+    """
     chosen = kinds <= Cut.PHRASE
-    for kind in range(Cut.WORD, len(Cut)):
+    for kind in range(Cut.LINK, len(Cut)):
         places = chosen.nonzero()[0]
-        for run in (np.diff(places) > max_chars).nonzero()[0].tolist():
+        for run in (ink[places[1:]] - columns[places[:-1]] > width).nonzero()[0].tolist():
             inside = slice(places[run], places[run + 1])
             chosen[inside] = kinds[inside] <= kind
-    places = chosen.nonzero()[0]
-    return Cuts(places, kinds[places], costs[places])
+    return chosen.nonzero()[0]
 
 
-def _between_words(talk: SplitResult) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The offset, kind and cost of each gap between two spoken words."""
-    batch = Batch([talk.doc])
-    gaps = batch.words.gaps[batch.tokens[batch.words.gaps] >= 0]
-    roles, traits = batch.words.columns["role"], batch.words.columns["traits"]
-    before, after = roles[gaps - 1], roles[gaps]
-    tags = talk.doc.to_array(TAG)
-    tag_before, tag_after = tags[batch.tokens[gaps] - 1], tags[batch.tokens[gaps]]
-    marked = batch.marks[gaps] & (Trait.COMMA | Trait.STOP).value > 0
-    levels = read_clauses(batch)[gaps]
+def _between_words(result: SplitResult) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The offset, kind and cost of the gap before each word or mark but the first."""
+    table = dict(zip(COLUMNS, word_table(result.doc).T, strict=True))
+    traits, tags, norms = table["traits"], table["tag"], table["norm"]
+    offsets = table["length"].cumsum(dtype=np.int64)[:-1]
 
-    kinds = np.full(len(gaps), Cut.PHRASE, np.uint8)
-    compound = np.isin(before, (Role.NOUN, Role.SUFFIX)) & np.isin(after, (Role.NOUN, Role.PREFIX))
-    helped = np.isin(tag_after, _HELPING_TAGS) & ~np.isin(before, (Role.CASE, Role.PARTICLE))
-    quoted = (before == Role.QUOTE) & np.isin(after, _PREDICATES)
-    norms = batch.words.columns["norm"]
-    set_phrase = (before == Role.NI) & np.isin(norms[gaps], _AFTER_NI)
-    formal = np.isin(norms[gaps], _FORMAL_NOUNS) & (before != Role.INTERJECTION)
-    joined = (compound | helped | quoted | set_phrase | formal) & (batch.marks[gaps] == 0)
-    kinds[joined] = Cut.WORD
-    kinds[marked | ((levels > 0) & ~joined)] = Cut.CLAUSE
-    counted = (tag_before == _COUNTER_TAGS[0]) & np.isin(tag_after, _COUNTER_TAGS)
-    kinds[counted | (before == Role.PREFIX) | (traits[gaps] & Trait.BOUND.value > 0)] = Cut.ENDING
-    kinds[traits[gaps] & Trait.PARTICLE.value > 0] = Cut.PARTICLE
+    def has(trait: Trait) -> np.ndarray:
+        return traits & trait.value > 0
 
-    costs = _KIND_COSTS[kinds]
-    phrase, clause = kinds == Cut.PHRASE, kinds == Cut.CLAUSE
-    costs[phrase & (traits[gaps - 1] & Trait.PARTICLE.value > 0)] = _AFTER_PARTICLE
-    costs[phrase & np.isin(before, (Role.CASE, Role.MO))] = _AFTER_TOPIC
-    genitive = np.isin(norms[gaps - 1], _norms("の"))
-    modifies = genitive | np.isin(before, (Role.MODIFIER, *_PREDICATES))
-    costs[phrase & modifies] = _AFTER_MODIFIER
-    costs[clause] = np.where(levels > 0, _CLAUSE_COSTS[levels], _AFTER_COMMA)[clause]
-    return batch.cuts[gaps] - batch.bases[0], kinds, costs
+    silent, opener = has(Trait.SILENT), has(Trait.FILLER) | _LEAD_ON[table["role"]]
+    roles = table["role"] * ~silent
+    before, after = roles[:-1], roles[1:]
+    noun = (_NOUNS[roles] & ~np.isin(tags, _ADVERBIAL_NOUNS) & ~opener)[:-1]
+    verb, helper = np.isin(tags, _VERBS), np.isin(tags, _HELPERS)[1:]
+    stem, predicate = _STEMS[before], (_STEMS | _FINITE)[after]
+    # てはいけない, でもない, かもしれない, なければならない, ないといけない
+    topic = np.isin(before, (Role.CASE, Role.MO))
+    condition = np.isin(before, (Role.CONDITIONAL, Role.WHEN, Role.MO))
+    condition[1:] |= topic[1:] & np.isin(before[:-1], (Role.TE, Role.DE))
+
+    kinds = np.full(len(offsets), Cut.PHRASE, np.uint8)
+    kinds[
+        (noun & ~opener[1:] & ~silent[1:])
+        | (stem & verb[:-1] & ~opener[1:])
+        | (helper & _LEAD_TO_HELPERS[before])
+        | ((before == Role.QUOTE) & predicate)
+        | ((before == Role.NI) & np.isin(norms[1:], _AFTER_NI))
+        | (np.isin(norms[1:], _FORMAL_NOUNS) & ~silent[:-1] & (before != Role.INTERJECTION))
+        | (has(Trait.BLANK)[:-1] & has(Trait.LATIN)[1:] & ~np.roll(silent, 1)[:-1])
+    ] = Cut.LINK
+    kinds[
+        (helper & _TAKE_HELPERS[before] & (noun | ~_NOUNS[before]))
+        | (stem & verb[:-1] & predicate)
+        | (condition & np.isin(norms[1:], _AFTER_CONDITION))
+    ] = Cut.WORD
+    counted = (tags[:-1] == _NUMERAL) & np.isin(tags[1:], (_NUMERAL, _COUNTER))
+    trailing = (silent & ~has(Trait.LEADING))[1:]
+    kinds[counted | trailing | (before == Role.PREFIX) | has(Trait.BOUND)[1:]] = Cut.ENDING
+    kinds[has(Trait.PARTICLE)[1:] | has(Trait.LEADING)[:-1]] = Cut.PARTICLE
+    marked = has(Trait.COMMA | Trait.STOP)[:-1] & ~trailing
+    kinds[marked] = np.minimum(kinds[marked], Cut.LINK)
+
+    costs = _KIND_COSTS[np.minimum(kinds, Cut.LINK)]
+    costs[(before == Role.QUOTE) & (norms[1:] == norm_id("言う"))] *= 2  # っていう is nearly a word
+    phrase = kinds == Cut.PHRASE
+    costs[phrase & has(Trait.PARTICLE)[:-1]] = _AFTER_PARTICLE
+    costs[phrase & topic & ~helper] = _AFTER_TOPIC
+    modifies = (norms == norm_id("の")) | opener | (_STEMS | _FINITE)[roles]
+    costs[phrase & modifies[:-1]] = _AFTER_MODIFIER
+    # The comma of で、 or あの、 stands at the start of a clause, not at its end.
+    costs[phrase & marked] = np.where(np.roll(opener, 1)[:-1], _AFTER_PARTICLE, 1)[phrase & marked]
+    kinds[phrase & marked] = Cut.CLAUSE
+    gaps = phrase.nonzero()[0]
+    for gap, offset in zip(gaps.tolist(), offsets[gaps].tolist(), strict=True):
+        if level := value_at(result.doc, CLAUSE, offset):
+            kinds[gap], costs[gap] = Cut.CLAUSE, _CLAUSE_COSTS[level]
+    return offsets, kinds, costs

@@ -1,149 +1,152 @@
-"""Subtitle cues: sentences cut to fit, and timed so that one is on the screen at a time."""
+"""Cuts each sentence into lines, and into cues that have the times of their words."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 from math import inf
+from typing import NamedTuple
 
 import numpy as np
 
 from ..doc.extensions import END, START, value_at
-from ..errors import InputError
 from ..splitting.result import SplitResult
-from ..splitting.sentence import Sentence
-from ..transcript.transcript import Transcript
-from .format_table import SubtitleLimits
-from .subtitle_breaks import Cut, find_cuts
+from ..transcript.characters import to_codes
+from ..transcript.transcript import Break
+from .format_table import Layout
+from .marks import columns_before, full_width_marks
+from .subtitle_breaks import Cut, rate_breaks, usable_places
 
-# A shorter cue stays on through the silence after it.
-SHORTEST_CUE = 1.0
-# A cue that is left less than a blink, as where times coincide, takes a glimpse from the next.
-_BLINK, _GLIMPSE = 0.1, 0.3
-# Costs, on the scale of those of the cuts. A line's grows with the square of its length, which
+SHORTEST_CUE = 0.834  # seconds; five sixths, the usual minimum in the trade
+LONG_SILENCE = 2.0  # no cue spans one
+DASH = "-"
+# Costs, on the scale of those of the breaks. A line's grows with the square of its width, which
 # balances the lines; a line break inside a cue matters less than the end of a cue.
 _CUE_COST, _LINE_COST, _FULL_LINE_COST, _LINE_BREAK_SHARE = 2.5, 1.5, 3.0, 0.6
-_PAUSE_GAIN, _LONG_PAUSE = 2.5, 1.0
-_CUT_NAMES = [cut.name.lower() for cut in Cut]
+_SHORT_CUE_COST = 5.0
+_PAUSE_GAIN, _LONG_PAUSE, _SEGMENT_GAIN = 2.5, 1.0, 1.0
+_SLOWEST_CHARACTER = 0.3  # seconds
+_AS_SPACES = str.maketrans("、。", " \u3000")
+_NEEDLESS_SPACES = re.compile(r"\s+(?=[\s」』）？！])")
+
+
+class Line(NamedTuple):
+    text: str
+    speaker: str | None
+    joint: str  # what follows it if more is put on the same line
 
 
 @dataclass
-class Cue:
-    """`cut` is what it ends at: "sentence" or, where a cap forced the cut, "clause", "phrase" or
-    the last resort that a phrase longer than a line needed."""
+class Draft:
+    """A cue before it is fitted among the others. The times are those of its words, in seconds."""
 
-    lines: list[str]
+    lines: list[Line]
     start: float
     end: float
-    speaker: str | None
-    cut: str
-
-    @property
-    def text(self) -> str:
-        return "\n".join(self.lines)
-
-    @property
-    def forced(self) -> bool:
-        """Whether its sentence goes on in the next cue."""
-        return self.cut != "sentence"
+    cut: Cut
 
 
-def require_times(transcript: Transcript) -> Transcript:
-    if transcript.text and transcript.timing == "none":
-        raise InputError(
-            f"{transcript.source or 'The text'}: has no times, and subtitles need them. Give the "
-            "recogniser's JSON, SRT or WebVTT output."
-        )
-    return transcript
+class Cutter:
+    """Holds the places at which a result's text may be cut, with their widths, costs and times."""
 
+    def __init__(self, result: SplitResult, layout: Layout) -> None:
+        self._layout, self._width = layout, 2 * layout.line_width
+        spans = np.array([(span[0], span[-1]) if span else (0, 0) for span in result.spans])
+        firsts = result.edited.place(result.tokens.starts[spans[:, 0]])
+        lasts = result.edited.place(result.tokens.ends[spans[:, 1]])
+        edges = np.stack([firsts, lasts], axis=1)
+        inner = edges[[bool(span) for span in result.spans]].ravel()
+        self._text = result.edited.text
+        if layout.style == "broadcast":
+            parts = pairwise([0, *np.unique(inner).tolist(), len(self._text)])
+            text = "".join([full_width_marks(self._text[start:end]) for start, end in parts])
+            self._text = text.translate(_AS_SPACES)
 
-def make_cues(talk: SplitResult, caps: SubtitleLimits) -> list[Cue]:
-    cutter = _Cutter(talk, caps) if any(talk.spans) else None
-    cues: list[Cue] = []
-    for sentence, span in zip(talk.sentences, talk.spans, strict=True):
-        if sentence.start is None or sentence.end is None:
-            raise InputError(f"{talk.name or 'The text'}: has no timed words to make subtitles of.")
-        fits = len(sentence.text) <= caps.max_chars
-        if cutter and span and not (fits and sentence.end - sentence.start <= caps.max_seconds):
-            cues += cutter.cut(sentence, span)
-            continue
-        # A backchannel waits for the sentence that it overlaps.
-        start = max(sentence.start, cues[-1].end) if cues and not span else sentence.start
-        end = max(start, sentence.end)
-        cues += _by_length(sentence.text, start, end, sentence.speaker, caps)
-    _schedule(cues, caps.max_seconds)
-    return cues
+        columns = columns_before(self._text)
+        inked = np.append(True, ~np.isin(to_codes(self._text), to_codes(" \u3000")))
+        ink = np.maximum.accumulate(columns * inked)
+        kinds, costs = rate_breaks(result, columns, self._width)
+        starts, ends = _piece_times(result, kinds)
+        silences = (starts - ends >= LONG_SILENCE).nonzero()[0]
+        # One word's time may be a stray, whereas a segment's is its speaker's own pause.
+        worst = Cut.LINK if result.speech.timing == "words" else Cut.PARTICLE
+        kinds[silences[kinds[silences] <= worst]] = Cut.PHRASE
+        kinds[inner] = Cut.SENTENCE
+        places = usable_places(kinds, columns, ink, self._width)
+        segments = result.speech.offsets[:-1][result.speech.breaks & Break.SEGMENT.value > 0]
+        costs[result.edited.place(segments)] -= _SEGMENT_GAIN
+        starts, ends = _times_at(result, places, starts, ends, silences)
+        pauses = starts - ends
 
-
-def _by_length(
-    text: str, start: float, end: float, speaker: str | None, caps: SubtitleLimits
-) -> list[Cue]:
-    """A short sentence, or a backchannel: that has no tokens to be cut at."""
-    if len(text) <= caps.max_chars:
-        return [Cue([text], start, end, speaker, "sentence")]
-    lines = [text[at : at + caps.max_chars] for at in range(0, len(text), caps.max_chars)]
-    groups = [lines[at : at + caps.max_lines] for at in range(0, len(lines), caps.max_lines)]
-    times = pairwise(np.linspace(start, end, len(groups) + 1).tolist())
-    cues = [
-        Cue(group, *time, speaker, "character") for group, time in zip(groups, times, strict=True)
-    ]
-    cues[-1].cut = "sentence"
-    return cues
-
-
-class _Cutter:
-    def __init__(self, talk: SplitResult, caps: SubtitleLimits) -> None:
-        self._caps, self._text = caps, talk.edited.text
-        cuts = find_cuts(talk, caps.max_chars)
-        starts, ends = _times_at(talk, cuts.places)
-        pauses = np.clip(starts - ends, 0, _LONG_PAUSE)
-        self._places, self._kinds = cuts.places.tolist(), cuts.kinds.tolist()
-        self._costs = (cuts.costs - _PAUSE_GAIN * pauses).tolist()
+        self._edges = places.searchsorted(edges).tolist()
+        self._places, self._kinds = places.tolist(), kinds[places].tolist()
+        self._columns, self._ink = columns[places].tolist(), ink[places].tolist()
+        self._costs = (costs[places] - _PAUSE_GAIN * pauses.clip(0, _LONG_PAUSE)).tolist()
         self._starts, self._ends = starts.tolist(), ends.tolist()
-        self._reach = (cuts.places.searchsorted(cuts.places + caps.max_chars, "right")).tolist()
-        self._cut_at_start = cuts.places.searchsorted(talk.edited.place(talk.tokens.starts))
-        self._cut_at_end = cuts.places.searchsorted(talk.edited.place(talk.tokens.ends))
-        widths = np.arange(min(caps.max_chars, len(self._text)) + 1) / caps.max_chars
-        self._line_costs = (_LINE_COST + _FULL_LINE_COST * widths**2).tolist()
+        self._silent = (pauses >= LONG_SILENCE).tolist()
+        shares = np.arange(min(self._width, columns[-1]) + 2) / self._width
+        self._line_costs = (_LINE_COST + _FULL_LINE_COST * shares**2).tolist()
 
-    def cut(self, sentence: Sentence, span: range) -> Iterator[Cue]:
-        first, last = int(self._cut_at_start[span[0]]), int(self._cut_at_end[span[-1]])
-        text, places, time = self._text, self._places, sentence.start or 0.0
-        for edges in self._layout(first, last):
-            lines = [text[places[start] : places[end]].strip() for start, end in pairwise(edges)]
-            time = max(self._starts[edges[0]], time)
-            cut = _CUT_NAMES[self._kinds[edges[-1]]]
-            if lines := list(filter(None, lines)):
-                yield Cue(lines, time, self._ends[edges[-1]], sentence.speaker, cut)
+    def cut(self, number: int, speaker: str | None, *, shared: bool) -> Iterator[Draft]:
+        """The cues of a sentence. If `shared`, each leaves room for another speaker's line."""
+        first, last = self._edges[number]
+        silences = [cut for cut in range(first + 1, last) if self._silent[cut]]
+        time = 0.0
+        for stretch in pairwise([first, *silences, last]):
+            for cuts in self._best_cues(*stretch, shared=shared):
+                lines = [self._line(start, end, speaker) for start, end in pairwise(cuts)]
+                time = max(self._starts[cuts[0]], time)
+                if lines := [line for line in lines if line.text]:
+                    end = max(self._ends[cuts[-1]], time)
+                    yield Draft(lines, time, end, Cut(self._kinds[cuts[-1]]))
 
-    def _layout(self, first: int, last: int) -> list[list[int]]:
+    def _line(self, first: int, last: int, speaker: str | None) -> Line:
+        spaced = self._text[self._places[first] : self._places[last]].lstrip()
+        if self._layout.style == "broadcast":
+            spaced = _NEEDLESS_SPACES.sub("", spaced)
+        text = spaced.rstrip()
+        joint = spaced[len(text) :]
+        if self._kinds[last] == Cut.SENTENCE and not text.endswith(("。", "、")):
+            joint = " " if text[-1:].isascii() else "\u3000"
+        return Line(text, speaker, joint)
+
+    def _best_cues(self, first: int, last: int, *, shared: bool) -> list[list[int]]:
         """The cheapest cues from cut `first` to cut `last`, each as the edges of its lines."""
-        places, ends, line_costs = self._places, self._ends, self._line_costs
-        size, max_seconds = last - first + 1, self._caps.max_seconds
+        starts, ends, ink, line_costs = self._starts, self._ends, self._ink, self._line_costs
+        width, max_seconds = self._width - shared * len(DASH), self._layout.max_seconds
+        if ink[last] - self._columns[first] <= width and ends[last] - starts[first] <= max_seconds:
+            return [[first, last]]
+        size = last - first + 1
         # Per number of lines in the open cue, and per cut: the least cost, and the way there as
-        # (cut, lines in the cue, the cue's latest end, the way before).
-        totals = [[inf] * size for _ in range(min(self._caps.max_lines, size) + 1)]
+        # (cut, lines in the cue, the cue's start, the way before).
+        most_lines = max(min(self._layout.max_lines - shared, size), 1)
+        totals = [[inf] * size for _ in range(most_lines + 1)]
         ways: list[list] = [[None] * size for _ in totals]
         layers = list(zip(range(1, len(totals)), totals, ways, totals[1:], ways[1:], strict=False))
         closed, way = 0.0, None
         for here, cut in enumerate(range(first, last)):
             totals[0][here] = closed + _CUE_COST + (1 - _LINE_BREAK_SHARE) * self._costs[cut]
-            ways[0][here] = (cut, 0, self._starts[cut] + max_seconds, way)
-            place, toll = places[cut], _LINE_BREAK_SHARE * self._costs[cut]
-            targets = range(cut + 1, min(max(self._reach[cut], cut + 2), last + 1))
+            ways[0][here] = (cut, 0, starts[cut], way)
+            left, toll = self._columns[cut], _LINE_BREAK_SHARE * self._costs[cut]
             closed = inf
             for lines, total_at, way_at, next_totals, next_ways in layers:
                 if (previous := way_at[here]) is not None:
-                    base, deadline = total_at[here] + toll, previous[2]
-                    for there, target in enumerate(targets, here + 1):
+                    base, start = total_at[here] + toll, previous[2]
+                    deadline = start + max_seconds
+                    for there in range(here + 1, size):
+                        target = first + there
+                        wide = ink[target] - left
                         # One phrase alone may overrun: its time is clipped later.
-                        if ends[target] > deadline and (lines > 1 or there > here + 1):
+                        if (wide > width or ends[target] > deadline) and there + lines > here + 2:
                             break
-                        total = base + line_costs[places[target] - place]
+                        total = base + line_costs[wide if wide > 0 else 0]
                         if total < next_totals[there]:
                             next_totals[there] = total
-                            next_ways[there] = (target, lines, deadline, previous)
-                if next_totals[here + 1] < closed:
-                    closed, way = next_totals[here + 1], next_ways[here + 1]
+                            next_ways[there] = (target, lines, start, previous)
+                if (arrived := next_ways[here + 1]) is not None:
+                    brief = starts[cut + 1] - arrived[2] < SHORTEST_CUE
+                    if (total := next_totals[here + 1] + brief * _SHORT_CUE_COST) < closed:
+                        closed, way = total, arrived
         cues: list[list[int]] = [[]]
         while way:
             cues[-1].insert(0, way[0])
@@ -153,36 +156,64 @@ class _Cutter:
         return cues[-2::-1]
 
 
-def _times_at(talk: SplitResult, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """When the text after each place starts, and when the text before it ends."""
-    tokens = talk.tokens
-    opens, closes = talk.edited.place(tokens.starts), talk.edited.place(tokens.ends)
-    after = np.minimum(closes.searchsorted(places, "right"), len(opens) - 1)
-    before = np.maximum(opens.searchsorted(places) - 1, 0)
-    starts, ends = (
-        np.array([value_at(talk.doc, name, at) for at in tokens.starts[found].tolist()], float)
-        for name, found in ((START, after), (END, before))
+def _piece_times(result: SplitResult, kinds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """(characters + 1,) the time of the piece that starts at each place of the written text, and
+    of the one that ends there; NaN where there is none."""
+    speech, place = result.speech, result.edited.place
+    offsets, starts, ends = speech.offsets, speech.starts, speech.ends
+    places = place(offsets)
+    if speech.timing == "words":
+        # A word that lasts too long holds a silence: before it if it opens a phrase, else after.
+        longest = _SLOWEST_CHARACTER * np.diff(offsets)
+        stretched = ends - starts > longest + LONG_SILENCE
+        opens = (kinds[places[:-1]] <= Cut.PHRASE) | (places[:-1] == 0)
+        opens &= kinds[places[1:]] > Cut.PHRASE
+        starts, ends = (
+            np.where(stretched & opens, ends - longest, starts),
+            np.where(stretched & ~opens, starts + longest, ends),
+        )
+    starting, ending = np.full((2, len(kinds)), np.nan)
+    # A piece whose first or last word was dropped does not have the time of what is left.
+    whole = place(offsets[:-1] + 1) > places[:-1]
+    starting[places[:-1][whole]] = starts[whole]
+    whole = place(offsets[1:] - 1) < places[1:]
+    ending[places[1:][whole]] = ends[whole]
+    return starting, ending
+
+
+def _times_at(
+    result: SplitResult,
+    places: np.ndarray,
+    starting: np.ndarray,
+    ending: np.ndarray,
+    silences: np.ndarray,
+) -> tuple[np.ndarray, np.ndarray]:
+    """When the text after each place starts, and when the text before it ends, in seconds."""
+    tokens = result.tokens
+    opens, closes = result.edited.place(tokens.starts), result.edited.place(tokens.ends)
+    untimed = np.isnan(starting[places] + ending[places])
+    wanted = places[untimed]
+    after = np.minimum(closes.searchsorted(wanted, "right"), len(opens) - 1)
+    before = np.maximum(opens.searchsorted(wanted) - 1, 0)
+    times = np.array(
+        [
+            [value_at(result.doc, name, at) for at in tokens.starts[found].tolist()]
+            for name, found in ((START, after), (END, before))
+        ],
+        float,
     )
-    inside = (after == before) & (opens[after] < places) & (places < closes[after])
-    share = (places - opens[after])[inside] / (closes - opens)[after][inside]
-    starts[inside] = ends[inside] = starts[inside] + share * (ends - starts)[inside]
+    inside = (after == before) & (opens[after] < wanted) & (wanted < closes[after])
+    share = (wanted - opens[after])[inside] / (closes - opens)[after][inside]
+    times[:, inside] = times[0, inside] + share * (times[1] - times[0])[inside]
+    given = np.array([starting[places], ending[places]])
+    given[:, untimed] = np.where(np.isnan(given[:, untimed]), times, given[:, untimed])
+    starts, ends = given
+    # A silence inside a phrase is a stray time. The phrase was spoken where most of it is.
+    strays = np.setdiff1d(silences, places).tolist()
+    for cut, found in groupby(strays, places.searchsorted):
+        if 0 < cut < len(places):
+            edges = [places[cut - 1], *found, places[cut]]
+            start, end = max(pairwise(edges), key=lambda part: (part[1] - part[0], part))
+            starts[cut - 1] = starting[start] if start > edges[0] else starts[cut - 1]
+            ends[cut] = ending[end] if end < edges[-1] else ends[cut]
     return starts, ends
-
-
-def _schedule(cues: list[Cue], max_seconds: float) -> None:
-    """Give each cue time of its own. Two that overlap share theirs, by length."""
-    cues.sort(key=lambda cue: cue.start)
-    free = 0.0
-    for cue, following in zip(cues, [*cues[1:], None], strict=False):
-        start = round(max(cue.start, free), 3)
-        end = max(cue.end, start + SHORTEST_CUE)
-        if following and following.start < cue.end:
-            share = len(cue.text) / (len(cue.text) + len(following.text))
-            fair = start + share * (max(cue.end, following.end) - start)
-            end = max(min(cue.end, fair), following.start, start + _GLIMPSE)
-        elif following:
-            end = min(end, following.start)
-            if end - start < _BLINK:
-                end = start + _GLIMPSE
-        cue.start = start
-        cue.end = free = round(min(end, start + max_seconds), 3)

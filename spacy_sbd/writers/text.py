@@ -1,7 +1,6 @@
-"""Text, JSON Lines and minutes."""
+"""Text and JSON Lines."""
 
 from collections.abc import Iterable
-from itertools import groupby
 
 from ..files import json_lines
 from ..splitting.result import SplitResult
@@ -12,31 +11,12 @@ def text_lines(sentences: Iterable[Sentence]) -> str:
     return "".join([f"{sentence.text}\n" for sentence in sentences])
 
 
-def write_text(talks: list[SplitResult]) -> str:
-    return "".join(text_lines(talk.sentences) for talk in talks)
+def write_text(results: list[SplitResult]) -> str:
+    return "".join(text_lines(result.sentences) for result in results)
 
 
-def write_jsonl(talks: list[SplitResult]) -> str:
-    return "".join(json_lines(talk.sentences) for talk in talks)
-
-
-def write_minutes(talks: list[SplitResult]) -> str:
-    """A paragraph for each turn, under a line with its speaker and time."""
-    lines = []
-    for talk in talks:
-        if len(talks) > 1:
-            lines += [f"# {talk.name}", ""]
-        for speaker, run in groupby(talk.sentences, lambda sentence: sentence.speaker):
-            turn = list(run)
-            time = None if turn[0].start is None else f"[{clock(turn[0].start)[:-4]}]"
-            if head := " ".join(filter(None, (speaker, time))):
-                lines.append(head)
-            lines += ["".join(map(_in_paragraph, turn)).rstrip(), ""]
-    return "".join(f"{line}\n" for line in lines)
-
-
-def _in_paragraph(sentence: Sentence) -> str:
-    return sentence.text + " " * sentence.text[-1].isascii()
+def write_jsonl(results: list[SplitResult]) -> str:
+    return "".join(json_lines(result.sentences) for result in results)
 
 
 def clock(seconds: float) -> str:

@@ -1,4 +1,7 @@
+import random
+import re
 from itertools import pairwise
+from unicodedata import east_asian_width
 
 import pytest
 import srt
@@ -6,7 +9,7 @@ import webvtt
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spacy_sbd import InputError, from_segments, render, subtitles
+from spacy_sbd import InputError, from_segments, from_words, render, subtitles
 
 LONG = "昨日は朝から強い雨が降っていたんですけれども午後になってから急に空が明るくなりました"
 PARTS = [
@@ -50,17 +53,113 @@ def test_slow_speech_is_cut_by_seconds():
     assert cues[-1].end == 12
 
 
-def test_a_short_cue_extends_only_into_silence():
-    cues = cues_of(("はい。", 0, 0.3), ("雨です。", 0.6, 0.9), ("晴れです。", 5, 5.4))
-    assert [(cue.start, cue.end) for cue in cues] == [(0, 0.6), (0.6, 1.6), (5, 6)]
+def shown(cues):
+    return [(cue.text, cue.start, cue.end) for cue in cues]
 
 
-def test_a_backchannel_does_not_take_the_screen_from_its_sentence():
-    host, reply = cues_of(
-        ("明日の会議は", 0, 2, "A"), ("はい", 1, 1.4, "B"), ("三時です", 2, 4, "A")
+def test_a_short_cue_extends_into_silence_or_joins_its_neighbour():
+    cues = cues_of(("はい。", 0, 0.3), ("雨です。", 0.6, 1.9), ("晴れです。", 5, 5.4))
+    assert shown(cues) == [("はい。\n雨です。", 0, 1.9), ("晴れです。", 5, 6)]
+
+
+def test_short_gaps_close_even_after_a_cue_of_the_longest_time():
+    cues = cues_of(("雨です。", 0, 2), ("曇りです。", 2.4, 9.4), ("晴れです。", 9.7, 11))
+    assert [(cue.start, cue.end) for cue in cues] == [(0, 2.4), (2.4, 9.4), (9.4, 11)]
+
+
+def test_a_backchannel_shares_the_screen_with_its_sentence():
+    speech = from_segments(
+        [("明日の会議は", 0, 2, "A"), ("はい", 1, 1.4, "B"), ("三時です", 2, 4, "A")]
     )
-    assert (host.text, host.start, host.end) == ("明日の会議は三時です", 0, 4)
-    assert (reply.text, reply.start) == ("はい", 4)
+    (cue,) = subtitles(speech)
+    assert shown([cue]) == [("-明日の会議は三時です\n-はい", 0, 4)]
+    assert (cue.speaker, cue.speakers) == (None, ["A", "B"])
+    assert "<v 森>-明日の会議は三時です</v>\n<v B>-はい</v>" in render(
+        speech, "vtt", speakers={"A": "森"}
+    )
+
+
+def test_a_backchannel_in_a_long_sentence_is_shown_when_it_is_said():
+    cues = cues_of((LONG[:21], 0, 4, "A"), ("うん", 1, 1.3, "B"), (LONG[21:], 4, 9, "A"))
+    (cue,) = (cue for cue in cues if "うん" in cue.text)
+    assert cue.start <= 1 < 1.3 <= cue.end
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [[("お", 3, 3.2), ("疲れ", 40, 40.4)], [("お疲れ", 3, 40.4)]],
+    ids=["stray", "stretched"],
+)
+def test_an_early_word_time_does_not_move_the_cue(opening):
+    words = [("終わります。", 1, 2.5), *opening, ("さまでした", 40.4, 41.2)]
+    cue = subtitles(from_words(words))[-1]
+    assert cue.text == "お疲れさまでした"
+    assert 39 < cue.start <= 40 < 41.2 <= cue.end
+
+
+def test_a_loop_is_shown_once_and_named():
+    loop = [("チャンネル登録をお願いします。", 2, 2)] * 150
+    with pytest.warns(UserWarning, match="149 segments repeat .* at 00:00:02"):
+        cues = cues_of(*loop, ("はい。", 4, 5), ("はい。", 5, 6))
+    assert [(cue.text, cue.start) for cue in cues] == [
+        (loop[0][0], 2),
+        ("はい。", 4),
+        ("はい。", 5),
+    ]
+
+
+def test_a_crowd_of_timeless_segments_does_not_push_speech_from_its_time():
+    crowd = [(f"これは{number}番の幻です。", 2, 2) for number in range(150)]
+    cues = cues_of(*crowd, ("本題に入ります。", 4, 6))
+    assert "".join(cue.text for cue in cues).count("幻") == 150
+    assert "本題" in cues[-1].text
+    assert cues[-1].start == pytest.approx(4, abs=0.301)
+
+
+def test_a_segment_too_short_for_its_words_runs_on_into_silence():
+    cues = cues_of((LONG, 0, 1), ("以上です", 20, 21))
+    assert max(cue.speed for cue in cues) < 9
+    assert cues[-1].start == 20
+
+
+def test_music_is_not_shown_with_speech_a_minute_later():
+    assert shown(cues_of(("♬", 0, 5), ("おはよう", 70, 72))) == [("♬", 0, 5), ("おはよう", 70, 72)]
+
+
+def test_latin_letters_count_half():
+    assert cues_of(("それはcontainerizationの話です", 0, 3))[0].lines == [
+        "それはcontainerizationの話です"
+    ]
+
+
+@pytest.mark.parametrize(
+    "phrase",
+    [
+        "見直されて",
+        "打ち合わせて",
+        "申請して",
+        "連れてきて",
+        "Node.jsで",
+        "『飛べ!青い鳥』で",
+        "12,500円で",
+        "急がなければならず",
+        "来てはいけないと",
+    ],
+)
+def test_a_phrase_that_fits_a_line_is_never_broken(phrase):
+    for opening in ("", "昨日は", "先週の会議では", "去年の秋から私たちが"):
+        text = f"{opening}{phrase}現場の担当者が困っていました"
+        for width in (9, 11, 13):
+            cues = cues_of((text, 0, 6), max_chars=width, threshold=1)
+            assert any(phrase in line for cue in cues for line in cue.lines)
+
+
+def test_broadcast_style_has_spaces_for_stops_and_reports_fast_cues():
+    speech = [("はい、1,200円です。", 0, 4), ("「本当に。」と聞くの?", 5, 9), (LONG[:21], 10, 12)]
+    with pytest.warns(UserWarning, match=r"1 of 3 cues .*\n +3  00:00:10.000 +8.4  昨日は"):
+        cues = cues_of(*speech, style="broadcast", threshold=1)
+    assert [cue.text for cue in cues[:2]] == ["はい 1,200円です", "「本当に」と聞くの？"]
+    assert max(map(len, cues[2].lines)) <= 13
 
 
 def test_markup_stays_text():
@@ -81,7 +180,12 @@ def test_what_cannot_be_subtitled():
     assert render("", "srt") == ""
 
 
-@settings(max_examples=80, deadline=None, derandomize=True)
+def width(line):
+    return sum(1 if east_asian_width(character) in "WFA" else 0.5 for character in line)
+
+
+@pytest.mark.filterwarnings("ignore:.*characters a second")
+@settings(max_examples=120, deadline=None, derandomize=True)
 @given(
     st.lists(
         st.tuples(
@@ -91,22 +195,41 @@ def test_what_cannot_be_subtitled():
             st.sampled_from("AB"),
         ),
         max_size=5,
+        unique_by=lambda segment: segment[0],
     ),
     st.integers(1, 30),
     st.integers(1, 3),
     st.sampled_from([0.5, 3, 7]),
     st.booleans(),
+    st.sampled_from(["plain", "broadcast"]),
 )
-def test_cues_keep_every_cap_and_every_character(segments, chars, lines, seconds, tidy):
+def test_cues_keep_every_cap_and_every_character(segments, chars, lines, seconds, tidy, style):
     speech, options = from_segments(segments), {"punctuate": tidy, "drop_fillers": tidy}
-    cues = subtitles(speech, max_chars=chars, max_lines=lines, max_seconds=seconds, **options)
+    limits = {"max_chars": chars, "max_lines": lines, "max_seconds": seconds}
+    cues = subtitles(speech, style=style, **limits, **options)
     for cue in cues:
         assert 0 < len(cue.lines) <= lines
-        assert all(0 < len(line) <= chars for line in cue.lines)
+        assert all(0 < width(line) <= chars for line in cue.lines)
         assert 0 < cue.end - cue.start <= seconds + 0.001
-    assert all(first.end <= second.start for first, second in pairwise(cues))
-    shown = "".join("".join(cue.text for cue in cues).split())
-    assert sorted(shown) == sorted("".join(render(speech, **options).split()))
+    assert all(a.end == b.start or a.end + 0.5 < b.start for a, b in pairwise(cues))
+    added = r"[\s-]" if style == "plain" else r"[\s、。-]"
+    texts = "".join(cue.text for cue in cues), render(speech, **options)
+    assert sorted(re.sub(added, "", texts[0])) == sorted(re.sub(added, "", texts[1]))
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_conversation_is_on_screen_while_it_is_spoken(seed):
+    rng, time, segments = random.Random(seed), 0.0, []
+    for number in range(100, 160):
+        text = rng.choice([f"{number}。", f"{number}番です。", f"{number}の件は{LONG[:21]}、"])
+        seconds = 0.14 * len(text)
+        segments.append((text, time, time + seconds, rng.choice("AAB")))
+        time += seconds + rng.choice([0, 0, 0.2, 0.6, 3, 40])
+    cues = cues_of(*segments)
+    assert min(cue.end - cue.start for cue in cues) >= 0.8
+    for text, start, _, _ in segments:
+        (cue,) = (cue for cue in cues if text[:3] in cue.text)
+        assert cue.start - 0.301 <= start < cue.end + 0.301
 
 
 def test_a_decimal_stays_on_one_line():
@@ -121,7 +244,9 @@ def test_a_written_comma_counts_as_a_given_one():
     assert set(cuts) == {"clause"}
 
 
-@pytest.mark.parametrize("cap", [{"max_chars": 2.5}, {"max_lines": "2"}, {"max_seconds": None}])
+@pytest.mark.parametrize(
+    "cap", [{"max_chars": 2.5}, {"max_lines": "2"}, {"max_seconds": None}, {"style": "tv"}]
+)
 def test_a_cap_of_the_wrong_type_is_named(cap):
     with pytest.raises(InputError, match=next(iter(cap))):
         cues_of(("はい", 0, 1), **cap)

@@ -22,13 +22,6 @@ def test_jsonl_has_the_fields_of_a_sentence_and_reads_back(tmp_path):
     assert render(spacy_sbd.read(path)) == render(MEETING)
 
 
-def test_minutes_have_a_punctuated_paragraph_per_turn():
-    assert render(MEETING, "minutes") == (
-        "佐藤 [00:00:01]\n会議を始めます。資料はありますか？\n\n"
-        "鈴木 [00:01:05]\n机の上にあります。\n\n"
-    )
-
-
 def test_conllu_has_one_tree_per_sentence():
     blocks = render("彼は「行きます。帰ります」と言いました。New Yorkです。", "conllu").split(
         "\n\n"
