@@ -173,6 +173,5 @@ def test_no_text_is_lost_and_times_run_forwards(rows, reader):
     assert all(s.start <= s.end for s in timed)
     tidied = "".join(texts(transcript, punctuate=True, drop_fillers=True))
     assert tidied.count("晴れ") == transcript.text.count("晴れ")
-    assert spacy_sbd.render(transcript, "html", drop_fillers=True).count("晴れ") == tidied.count(
-        "晴れ"
-    )
+    page = spacy_sbd.render(transcript, "html", drop_fillers=True)
+    assert page.partition('id="data"')[2].count("晴れ") == transcript.text.count("晴れ")

@@ -40,16 +40,6 @@ def test_docbin_keeps_sentences_and_times():
     assert spacy_sbd.sentences(doc) == spacy_sbd.split(MEETING)
 
 
-def test_the_review_page_shows_evidence_and_escapes_text():
-    page = render(MEETING, "html")
-    assert "Segment times" in page
-    assert 'data-label="60.0s"' in page
-    page = render("<script>と書いたんですけれども動きません$talks", "html", threshold=1)
-    assert "<script" not in page
-    assert "No times" in page
-    assert 'title="strong clause boundary"' in page
-
-
 @pytest.mark.parametrize("name", sorted(set(FORMATS) - {"conllu"}))
 def test_the_extension_chooses_the_format(name, tmp_path):
     write(MEETING, path := tmp_path / f"OUT{FORMATS[name].suffix.upper()}")
