@@ -166,7 +166,7 @@ def test_a_failure_to_store_is_shown_and_saving_still_works(show, saved):
 
 def test_going_on_shows_only_the_places_not_yet_checked(show, saved):
     page = show()
-    press(page, "n y")
+    press(page, "n y 2")
     page = show([read(saved(page))])
     assert shown(page) == TEXTS
     expect(page.locator("main .doubt")).to_have_attribute("data-label", "55%")

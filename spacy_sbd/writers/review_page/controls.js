@@ -53,7 +53,7 @@ function setSpeaker(name, everywhere) {
   const theirs = () => cuts.within(talk, talks.after(talk)).filter((o) => cuts.get(o) === cuts.get(at));
   const index = known < 0 ? names.length : known;
   const naming = known < 0 ? [[`${talk}:${index}`, name]] : [];
-  change(...naming, ...(everywhere ? theirs() : [at]).map((place) => [place, index]));
+  change(...naming, ...(everywhere ? theirs() : [at]).map((place) => [place, index, SPEAKER_ONLY]));
 }
 
 function chooseSpeaker() {
@@ -95,7 +95,11 @@ const actions = {
   redo: () => setDone(work.done + 1, work.steps[work.done]),
   open: () => $("#media").click(),
   help: () => $("#help").showModal(),
-  name: () => closeWith($("#name").value.trim() || undefined),
+  name() {
+    const [typed, names] = [$("#name").value.trim(), speakersAt(cursor)];
+    const numbered = /^[1-9１-９]$/.test(typed) && !names.includes(typed) && names[typed.normalize("NFKC")];
+    closeWith(numbered || typed || undefined);
+  },
   close() {
     $("dialog[open]").close();
     main.focus({ preventScroll: true });
@@ -105,6 +109,7 @@ const actions = {
     const download = `${name.replace(/(\.corrected)?\.[^.]*$/, "")}.corrected.jsonl`;
     const href = URL.createObjectURL(new Blob(jsonLines(), { type: "application/jsonl" }));
     Object.assign(document.createElement("a"), { href, download }).click();
+    $("#saved code").textContent = `spacy-sbd split "${download}" --to minutes`;
     work.saved = true;
     store();
     drawStatus();
@@ -179,6 +184,7 @@ player.ontimeupdate = () => {
 };
 
 restore();
+store(); // to show at once if that fails
 drawPage();
 if (characters.length) {
   addEventListener("keydown", onKey);
@@ -192,8 +198,6 @@ if (characters.length) {
     draw(0, characters.length);
     drawStatus();
   });
-  store(); // to show at once if that fails
-  drawStatus();
   main.focus({ preventScroll: true });
   const last = work.steps[work.done - 1]?.at(-1)[0];
   if (typeof last === "number") moveTo(last, "center");

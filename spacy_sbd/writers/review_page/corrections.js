@@ -28,17 +28,20 @@ const [talks, firstCuts, words, pieces, firstDoubts, pauses, clauses, added, dro
     .map((name) => new Table(data[name]));
 
 // A step is a list of changes. `[offset, speaker]` cuts there, `[offset, JOINED]` does not, and
-// `["talk:speaker", name]` names a speaker. The first `done` steps count; the rest were undone.
-const JOINED = -1;
+// `["talk:speaker", name]` names a speaker. A third item, SPEAKER_ONLY, leaves a doubtful cut
+// unchecked. The first `done` steps count; the rest were undone.
+const [JOINED, SPEAKER_ONLY] = [-1, true];
 const STORE = `spacy-sbd:1:${data.key}`;
 let work = { steps: [], done: 0, saved: true };
 let changes, cuts, doubts, stored = true;
 
 function replay() {
-  changes = new Map(work.steps.slice(0, work.done).flat());
+  const made = work.steps.slice(0, work.done).flat();
+  const checked = new Set(made.filter((each) => each[2] !== SPEAKER_ONLY).map(([at]) => at));
+  changes = new Map(made);
   const decided = [...new Map([...firstCuts, ...changes])];
   cuts = new Table(decided.filter(([at, value]) => typeof at === "number" && value !== JOINED));
-  doubts = new Table([...firstDoubts].filter(([at]) => !changes.has(at)));
+  doubts = new Table([...firstDoubts].filter(([at]) => !checked.has(at)));
 }
 
 function restore() {

@@ -108,9 +108,12 @@ function draw(start, end) {
 const drawAround = (at) => draw(cuts.floor(cuts.floor(at) - 1) ?? 0, cuts.after(at));
 
 function drawStatus() {
+  const names = talks.offsets.flatMap(speakersAt).map((name) => name?.length ?? 1);
+  main.style.setProperty("--name-length", Math.max(1, ...names));
   $("#sentences").textContent = cuts.size.toLocaleString();
   $("#doubts").textContent = doubts.size.toLocaleString();
   $("#unsaved").hidden = work.saved;
+  $("#saved").hidden = !work.saved || !$("#saved code").textContent;
   $("#not-stored").hidden = stored;
   $("[data-action=undo]").disabled = !work.done;
   $("[data-action=redo]").disabled = work.done === work.steps.length;
