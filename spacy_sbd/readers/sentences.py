@@ -87,7 +87,7 @@ def _line(text: str, record: Json) -> _Line:
 def _pieces(text: str, rows: Sequence[Json], speaker: str | None) -> list[Piece]:
     """The recogniser's pieces. Where the text has been edited, they are fitted to it."""
     words = words_of(rows, "text")
-    breaks = [sum({Break[name.upper()] for name in row.get("breaks", ())}) for row in rows]
+    breaks = [sum({Break[name.upper()].value for name in row.get("breaks", ())}) for row in rows]
     if "".join(words.texts).rstrip() != text:
         fitted = timed_by(Piece(text), words)
         if isinstance(fitted, Piece):
@@ -122,7 +122,7 @@ def _transcript(lines: list[_Line], timing: TimeResolution, recording: str | Non
         line.sentence._replace(offset=at) for line, at in zip(lines, offsets, strict=False)
     ]
     pieces = _joined_pieces(lines)
-    texts, starts, ends, speakers, breaks = ([piece[i] for piece in pieces] for i in range(5))
+    texts, starts, ends, speakers, breaks = zip(*pieces, strict=True) if pieces else [()] * 5
     timed = any(time is not None for time in (*starts, *ends))
     return Transcript.from_pieces(
         texts,
