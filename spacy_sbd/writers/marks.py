@@ -11,10 +11,10 @@ from ..transcript.characters import to_codes
 _FULL_WIDTH = str.maketrans("?!,.，．､｡｢｣･", "？！、。、。、。「」・")
 # A mark beside Japanese is Japanese. That spares 1,000, ３．５, Next.js, .NET and dots in a row.
 _JAPANESE_MARK = re.compile(
-    r"[､｡｢｣･]|(?<=[^ -~])[?!]+|[?!]+(?=[^ -~]|$)"
+    r"(?=[?!,.，．､｡｢｣･])(?:[､｡｢｣･]|(?<=[^ -~])[?!]+|[?!]+(?=[^ -~]|$)"
     r"|(?<!\d)[，．]|[，．](?!\d)"
     r"|(?<=[^ -~\d]),|,(?=[^ -~\d]|$)"
-    r"|(?<=[^ -~])\.(?![.A-Za-z\d])|(?<!\.)\.$"
+    r"|(?<=[^ -~])\.(?![.A-Za-z\d])|(?<!\.)\.$)"
 )
 _ROUND_BRACKETS = re.compile(r"[(（]([^()（）]*)[)）]")
 _JAPANESE = re.compile("[ぁ-ヿ㐀-鿿ｦ-ﾟ]")

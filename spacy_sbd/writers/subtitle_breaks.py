@@ -37,7 +37,7 @@ _NO_LINE_START = to_codes(
     STOPS
     + COMMAS
     + CLOSINGS
-    + "〉》］]ー〜～…‥・.々ゃゅょっぁぃぅぇぉャュョッァィゥェォ\u3099\u309a"
+    + "〉》］]ー〜～…‥・.々んゃゅょっぁぃぅぇぉャュョッァィゥェォ\u3099\u309a"
 )
 _NO_LINE_END = to_codes(OPENINGS + "〈《［[")
 # What Sudachi takes apart, although it is read as one: Next.js, 3,000, 〇・四, スミス・アンド.
@@ -64,7 +64,8 @@ _FORMAL_NOUNS = _norms("こと 事 もの 物 ため 為 わけ 訳 はず 筈 �
 _AFTER_CONDITION = _norms(
     "成る 行く いける 無い 良い 知れる 駄目"
 )  # なければならない, かもしれない
-_HELPERS = _tags("動詞-非自立可能 形容詞-非自立可能 形状詞-助動詞語幹 名詞-助動詞語幹")
+_LIKENESSES = _tags("形状詞-助動詞語幹 名詞-助動詞語幹")  # よう, みたい, そう
+_HELPERS = _LIKENESSES + _tags("動詞-非自立可能 形容詞-非自立可能")
 _VERBS = _tags("動詞-一般 動詞-非自立可能")
 _ADVERBIAL_NOUNS = _tags("代名詞 名詞-普通名詞-副詞可能")
 _NUMERAL, _COUNTER = _tags("名詞-数詞 名詞-普通名詞-助数詞可能")
@@ -128,7 +129,7 @@ def usable_places(
 
 def _between_words(result: SplitResult) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The offset, kind and cost of the gap before each word or mark but the first."""
-    table = dict(zip(COLUMNS, word_table(result.doc).T, strict=True))
+    table = dict(zip(COLUMNS, word_table(result.doc).T.copy(), strict=True))
     traits, tags, norms = table["traits"], table["tag"], table["norm"]
     offsets = table["length"].cumsum(dtype=np.int64)[:-1]
 
@@ -151,6 +152,7 @@ def _between_words(result: SplitResult) -> tuple[np.ndarray, np.ndarray, np.ndar
         (noun & ~opener[1:] & ~silent[1:])
         | (stem & verb[:-1] & ~opener[1:])
         | (helper & _LEAD_TO_HELPERS[before])
+        | (np.isin(tags[1:], _LIKENESSES) & ~silent[:-1])
         | ((before == Role.QUOTE) & predicate)
         | ((before == Role.NI) & np.isin(norms[1:], _AFTER_NI))
         | (np.isin(norms[1:], _FORMAL_NOUNS) & ~silent[:-1] & (before != Role.INTERJECTION))

@@ -22,7 +22,7 @@ from .text import clock
 _SLACK = 0.3
 # In milliseconds: a shorter cue stays on through the silence after it; a shorter gap flickers.
 _COMFORTABLE, _SHORTEST_GAP = 1000, 500
-_CUT_NAMES = {cut: cut.name.lower() for cut in Cut} | {Cut.LINK: "word"}
+_CUT_NAMES = ["word" if cut == Cut.LINK else cut.name.lower() for cut in Cut]
 
 
 @dataclass
@@ -69,11 +69,10 @@ def make_cues(result: SplitResult, layout: Layout) -> list[Cue]:
         raise InputError(f"{name}: has no timed words to make subtitles of.")
     drafts = sorted(_drafts(result, layout), key=lambda draft: draft.start)
     drafts = _joined(drafts, layout)
-    cues = [
-        Cue(_written(draft.lines), start / 1000, end / 1000, speakers, _CUT_NAMES[draft.cut])
-        for draft, (start, end) in zip(drafts, _screen_times(drafts, layout), strict=True)
-        for speakers in [[line.speaker for line in draft.lines]]
-    ]
+    cues = []
+    for draft, (start, end) in zip(drafts, _screen_times(drafts, layout), strict=True):
+        lines, speakers = _written(draft.lines), [line.speaker for line in draft.lines]
+        cues.append(Cue(lines, start / 1000, end / 1000, speakers, _CUT_NAMES[draft.cut]))
     if layout.reading_speed:
         _report_speed(cues, layout.reading_speed, name)
     return cues
@@ -167,9 +166,11 @@ def _join(first: Draft, second: Draft, layout: Layout) -> Draft | None:
 
 def _written(lines: list[Line]) -> list[str]:
     """With two speakers in a cue, a dash opens the words of each."""
-    changes = [upper.speaker != lower.speaker for upper, lower in pairwise(lines)]
-    opens = [any(changes), *changes]
-    return [DASH * dashed + line.text for dashed, line in zip(opens, lines, strict=True)]
+    texts, speakers, _ = zip(*lines, strict=True)
+    if len(set(speakers)) == 1:
+        return list(texts)
+    opens = [True, *(upper != lower for upper, lower in pairwise(speakers))]
+    return [DASH * dashed + text for dashed, text in zip(opens, texts, strict=True)]
 
 
 def _screen_times(drafts: list[Draft], layout: Layout) -> Iterator[tuple[int, int]]:

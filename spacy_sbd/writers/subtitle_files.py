@@ -19,10 +19,10 @@ _FULL_WIDTH = {"<": "＜", ">": "＞", "{": "｛"}
 def write_srt(result: SplitResult, layout: Layout) -> str:
     blocks: list[srt.Subtitle] = []
     for cue in make_cues(result, layout):
-        start, end = (timedelta(milliseconds=round(1000 * time)) for time in (cue.start, cue.end))
+        start, end = (timedelta(0, cue.start), timedelta(0, cue.end))
         text = _SRT_MARKUP.sub(lambda match: _FULL_WIDTH[match[0]], cue.text)
         blocks.append(srt.Subtitle(len(blocks) + 1, start, end, text))
-    return srt.compose(blocks, reindex=False)
+    return srt.compose(blocks, reindex=False, strict=False)
 
 
 def write_vtt(result: SplitResult, layout: Layout) -> str:

@@ -1,6 +1,7 @@
 """Cuts each sentence into lines, and into cues that have the times of their words."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby, pairwise
@@ -18,7 +19,7 @@ from .marks import columns_before, full_width_marks
 from .subtitle_breaks import Cut, rate_breaks, usable_places
 
 SHORTEST_CUE = 0.834  # seconds; five sixths, the usual minimum in the trade
-LONG_SILENCE = 2.0  # no cue spans one
+LONG_SILENCE = 2.0  # between phrases, it ends a cue
 DASH = "-"
 # Costs, on the scale of those of the breaks. A line's grows with the square of its width, which
 # balances the lines; a line break inside a cue matters less than the end of a cue.
@@ -26,6 +27,7 @@ _CUE_COST, _LINE_COST, _FULL_LINE_COST, _LINE_BREAK_SHARE = 2.5, 1.5, 3.0, 0.6
 _SHORT_CUE_COST = 5.0
 _PAUSE_GAIN, _LONG_PAUSE, _SEGMENT_GAIN = 2.5, 1.0, 1.0
 _SLOWEST_CHARACTER = 0.3  # seconds
+_NO_WAY: tuple = (inf, 0, 0, 0.0, None)
 _AS_SPACES = str.maketrans("、。", " \u3000")
 _NEEDLESS_SPACES = re.compile(r"\s+(?=[\s」』）？！])")
 
@@ -43,7 +45,7 @@ class Draft:
     lines: list[Line]
     start: float
     end: float
-    cut: Cut
+    cut: int  # the kind of `Cut` that it ends at
 
 
 class Cutter:
@@ -67,9 +69,10 @@ class Cutter:
         ink = np.maximum.accumulate(columns * inked)
         kinds, costs = rate_breaks(result, columns, self._width)
         starts, ends = _piece_times(result, kinds)
-        silences = (starts - ends >= LONG_SILENCE).nonzero()[0]
-        # One word's time may be a stray, whereas a segment's is its speaker's own pause.
-        worst = Cut.LINK if result.speech.timing == "words" else Cut.PARTICLE
+        # One word's time may be a stray. A segment's is trusted, and a long pause cuts a phrase.
+        by_words = result.speech.timing == "words"
+        least, worst = (LONG_SILENCE, Cut.LINK) if by_words else (2 * LONG_SILENCE, Cut.PARTICLE)
+        silences = (starts - ends >= least).nonzero()[0]
         kinds[silences[kinds[silences] <= worst]] = Cut.PHRASE
         kinds[inner] = Cut.SENTENCE
         places = usable_places(kinds, columns, ink, self._width)
@@ -83,14 +86,14 @@ class Cutter:
         self._columns, self._ink = columns[places].tolist(), ink[places].tolist()
         self._costs = (costs[places] - _PAUSE_GAIN * pauses.clip(0, _LONG_PAUSE)).tolist()
         self._starts, self._ends = starts.tolist(), ends.tolist()
-        self._silent = (pauses >= LONG_SILENCE).tolist()
+        self._silences = (pauses >= LONG_SILENCE).nonzero()[0].tolist()
         shares = np.arange(min(self._width, columns[-1]) + 2) / self._width
         self._line_costs = (_LINE_COST + _FULL_LINE_COST * shares**2).tolist()
 
     def cut(self, number: int, speaker: str | None, *, shared: bool) -> Iterator[Draft]:
         """The cues of a sentence. If `shared`, each leaves room for another speaker's line."""
         first, last = self._edges[number]
-        silences = [cut for cut in range(first + 1, last) if self._silent[cut]]
+        silences = self._silences[bisect(self._silences, first) : bisect(self._silences, last - 1)]
         time = 0.0
         for stretch in pairwise([first, *silences, last]):
             for cuts in self._best_cues(*stretch, shared=shared):
@@ -98,7 +101,7 @@ class Cutter:
                 time = max(self._starts[cuts[0]], time)
                 if lines := [line for line in lines if line.text]:
                     end = max(self._ends[cuts[-1]], time)
-                    yield Draft(lines, time, end, Cut(self._kinds[cuts[-1]]))
+                    yield Draft(lines, time, end, self._kinds[cuts[-1]])
 
     def _line(self, first: int, last: int, speaker: str | None) -> Line:
         spaced = self._text[self._places[first] : self._places[last]].lstrip()
@@ -116,49 +119,44 @@ class Cutter:
         width, max_seconds = self._width - shared * len(DASH), self._layout.max_seconds
         if ink[last] - self._columns[first] <= width and ends[last] - starts[first] <= max_seconds:
             return [[first, last]]
-        size = last - first + 1
-        # Per number of lines in the open cue, and per cut: the least cost, and the way there as
-        # (cut, lines in the cue, the cue's start, the way before).
-        most_lines = max(min(self._layout.max_lines - shared, size), 1)
-        totals = [[inf] * size for _ in range(most_lines + 1)]
-        ways: list[list] = [[None] * size for _ in totals]
-        layers = list(zip(range(1, len(totals)), totals, ways, totals[1:], ways[1:], strict=False))
-        closed, way = 0.0, None
-        for here, cut in enumerate(range(first, last)):
-            totals[0][here] = closed + _CUE_COST + (1 - _LINE_BREAK_SHARE) * self._costs[cut]
-            ways[0][here] = (cut, 0, starts[cut], way)
-            left, toll = self._columns[cut], _LINE_BREAK_SHARE * self._costs[cut]
-            closed = inf
-            for lines, total_at, way_at, next_totals, next_ways in layers:
-                if (previous := way_at[here]) is not None:
-                    base, start = total_at[here] + toll, previous[2]
-                    deadline = start + max_seconds
-                    for there in range(here + 1, size):
-                        target = first + there
-                        wide = ink[target] - left
-                        # One phrase alone may overrun: its time is clipped later.
-                        if (wide > width or ends[target] > deadline) and there + lines > here + 2:
-                            break
-                        total = base + line_costs[wide if wide > 0 else 0]
-                        if total < next_totals[there]:
-                            next_totals[there] = total
-                            next_ways[there] = (target, lines, start, previous)
-                if (arrived := next_ways[here + 1]) is not None:
-                    brief = starts[cut + 1] - arrived[2] < SHORTEST_CUE
-                    if (total := next_totals[here + 1] + brief * _SHORT_CUE_COST) < closed:
-                        closed, way = total, arrived
+        most_lines = max(self._layout.max_lines - shared, 1)
+        # A way is a cost, a cut, the lines and start of the cue that is open there, and the way
+        # before. Each cut keeps the cheapest way to go on with a cue, and to open a new one.
+        going_on = [_NO_WAY] * (last - first + 1)
+        ending = [(0.0, first, 0, 0.0, None), *going_on[1:]]
+        for cut in range(first, last):
+            left, cost, ended = self._columns[cut], self._costs[cut], ending[cut - first]
+            opened = (ended[0] + _CUE_COST + cost, cut, 0, starts[cut], ended)
+            open_way = going_on[cut - first]
+            for way, toll in ((opened, 0.0), (open_way, _LINE_BREAK_SHARE * cost)):
+                base, lines, start = way[0] + toll, way[2] + 1, way[3]
+                for target in range(cut + 1, last + 1) if base < inf else ():
+                    wide = ink[target] - left
+                    # One phrase alone may overrun: its time is clipped later.
+                    if (wide > width or ends[target] - start > max_seconds) and (
+                        lines > 1 or target > cut + 1
+                    ):
+                        break
+                    total, there = base + line_costs[wide if wide > 0 else 0], target - first
+                    if lines < most_lines and total < going_on[there][0]:
+                        going_on[there] = (total, target, lines, start, way)
+                    if starts[target] - start < SHORTEST_CUE:
+                        total += _SHORT_CUE_COST
+                    if total < ending[there][0]:
+                        ending[there] = (total, target, lines, start, way)
         cues: list[list[int]] = [[]]
-        while way:
-            cues[-1].insert(0, way[0])
-            if way[1] == 0:
+        way = ending[-1]
+        while way[4]:
+            cues[-1].insert(0, way[1])
+            if way[2] == 0:
                 cues.append([])
-            way = way[3]
+            way = way[4]
         return cues[-2::-1]
 
 
 def _piece_times(result: SplitResult, kinds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """(characters + 1,) the time of the piece that starts at each place of the written text, and
-    of the one that ends there; NaN where there is none."""
+    of the one that ends there; NaN where there is none. `kinds` has each place's `Cut`."""
     speech, place = result.speech, result.edited.place
     offsets, starts, ends = speech.offsets, speech.starts, speech.ends
     places = place(offsets)
