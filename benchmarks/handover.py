@@ -17,7 +17,11 @@ from sudachipy import Dictionary
 
 import spacy_sbd
 from spacy_sbd import Cue, Transcript
+from spacy_sbd.splitting.options import Settings
+from spacy_sbd.splitting.result import split_transcript
 from spacy_sbd.transcript.characters import spoken_mask, spoken_only
+from spacy_sbd.writers.marks import columns_before
+from spacy_sbd.writers.subtitle_breaks import Cut, rate_breaks
 
 _SUDACHI = Dictionary().create("C")
 _BUDOUX = budoux.load_default_japanese_parser()
@@ -51,7 +55,7 @@ def _seconds_off(transcript: Transcript, cues: list[Cue]) -> np.ndarray:
 
 
 def _count_breaks(lines: list[str], width: int, counts: Counter[str]) -> None:
-    """Judge the breaks between the lines of one sentence, or of a few that share a cue."""
+    """Judge the breaks between the lines of one sentence."""
     text = "".join(lines)
     words = list(_SUDACHI.tokenize(text))
     spans = [match.span() for match in _UNBREAKABLE.finditer(text)]
@@ -120,11 +124,6 @@ def measure(paths: list[Path], style: str) -> dict[str, str]:
 
 def compare_with_budoux(treebank: Path) -> None:
     """The places that each would break at, against the treebank's phrases (bunsetsu)."""
-    from spacy_sbd.splitting.options import Settings
-    from spacy_sbd.splitting.result import split_transcript
-    from spacy_sbd.writers.marks import columns_before
-    from spacy_sbd.writers.subtitle_breaks import Cut, rate_breaks
-
     totals = {"Ours": np.zeros(3), "BudouX": np.zeros(3)}
     for words in conllu.parse(treebank.read_text("utf-8")):
         text = "".join(word["form"] for word in words)

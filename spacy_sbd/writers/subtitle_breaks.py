@@ -22,14 +22,15 @@ class Cut(IntEnum):
     CLAUSE = 1
     PHRASE = 2
     LINK = 3  # in a compound noun or a set phrase: 定例|会議, に|ついて, と|思う
-    WORD = 4  # in a predicate or a title: 提出|して, 取り|組む, して|いる
-    ENDING = 5  # before an auxiliary or a suffix
-    PARTICLE = 6
-    CHARACTER = 7
-    MARK = 8  # a mark is parted from its word
+    HELPER = 4  # before a helping verb: して|いる, なければ|ならない
+    WORD = 5  # in what is read as one word, or in a title: 提出|して, 取り|組む, 前|年度
+    ENDING = 6  # before an auxiliary or a suffix
+    PARTICLE = 7
+    CHARACTER = 8
+    MARK = 9  # a mark is parted from its word
 
 
-_KIND_COSTS = np.array([0, 1, 4, 8, 12, 16, 30, 40, 60], float)
+_KIND_COSTS = np.array([0, 1, 4, 8, 11, 14, 16, 30, 40, 60], float)
 _CLAUSE_COSTS = {"weak": 1.0, "strong": 0.3, "absolute": 0.3}
 # What the word before makes of a phrase boundary: は and が close a phrase; の and あの lead on.
 _AFTER_TOPIC, _AFTER_PARTICLE, _AFTER_MODIFIER = 2.5, 3.0, 7.0
@@ -67,12 +68,12 @@ _AFTER_CONDITION = _norms(
 _LIKENESSES = _tags("形状詞-助動詞語幹 名詞-助動詞語幹")  # よう, みたい, そう
 _HELPERS = _LIKENESSES + _tags("動詞-非自立可能 形容詞-非自立可能")
 _VERBS = _tags("動詞-一般 動詞-非自立可能")
-_ADVERBIAL_NOUNS = _tags("代名詞 名詞-普通名詞-副詞可能")
+_PRONOUN, _ADVERBIAL = _tags("代名詞 名詞-普通名詞-副詞可能")
 _NUMERAL, _COUNTER = _tags("名詞-数詞 名詞-普通名詞-助数詞可能")
 _NOUNS = role_set(Role.NOUN, Role.SUFFIX)
 _STEMS = role_set(Role.STEM, Role.CONTINUATIVE)
 _FINITE = role_set(Role.BASIC_FORM, Role.PAST, Role.NEGATIVE)
-_TAKE_HELPERS = _NOUNS | _STEMS | role_set(Role.TE, Role.DE, Role.LINK)
+_TAKE_HELPERS = _STEMS | role_set(Role.TE, Role.DE, Role.LINK)
 _LEAD_TO_HELPERS = role_set(Role.NI, Role.QUOTE, Role.MO, Role.MODIFIER, Role.CONDITIONAL)
 _LEAD_ON = role_set(Role.MODIFIER, Role.CONJUNCTION, Role.INTERJECTION)
 
@@ -139,7 +140,9 @@ def _between_words(result: SplitResult) -> tuple[np.ndarray, np.ndarray, np.ndar
     silent, opener = has(Trait.SILENT), has(Trait.FILLER) | _LEAD_ON[table["role"]]
     roles = table["role"] * ~silent
     before, after = roles[:-1], roles[1:]
-    noun = (_NOUNS[roles] & ~np.isin(tags, _ADVERBIAL_NOUNS) & ~opener)[:-1]
+    noun = (_NOUNS[roles] & ~np.isin(tags, (_PRONOUN, _ADVERBIAL)) & ~opener)[:-1]
+    kanji = _NOUNS[roles] & (table["ending"] == crc32(b"kanji")) & (tags != _PRONOUN)
+    compound = kanji[:-1] & kanji[1:]
     verb, helper = np.isin(tags, _VERBS), np.isin(tags, _HELPERS)[1:]
     stem, predicate = _STEMS[before], (_STEMS | _FINITE)[after]
     # てはいけない, でもない, かもしれない, なければならない, ないといけない
@@ -149,7 +152,8 @@ def _between_words(result: SplitResult) -> tuple[np.ndarray, np.ndarray, np.ndar
 
     kinds = np.full(len(offsets), Cut.PHRASE, np.uint8)
     kinds[
-        (noun & ~opener[1:] & ~silent[1:])
+        compound
+        | (noun & ~opener[1:] & ~silent[1:])
         | (stem & verb[:-1] & ~opener[1:])
         | (helper & _LEAD_TO_HELPERS[before])
         | (np.isin(tags[1:], _LIKENESSES) & ~silent[:-1])
@@ -158,10 +162,12 @@ def _between_words(result: SplitResult) -> tuple[np.ndarray, np.ndarray, np.ndar
         | (np.isin(norms[1:], _FORMAL_NOUNS) & ~silent[:-1] & (before != Role.INTERJECTION))
         | (has(Trait.BLANK)[:-1] & has(Trait.LATIN)[1:] & ~np.roll(silent, 1)[:-1])
     ] = Cut.LINK
+    kinds[(helper & _TAKE_HELPERS[before]) | (condition & np.isin(norms[1:], _AFTER_CONDITION))] = (
+        Cut.HELPER
+    )
+    single = table["length"] == 1
     kinds[
-        (helper & _TAKE_HELPERS[before] & (noun | ~_NOUNS[before]))
-        | (stem & verb[:-1] & predicate)
-        | (condition & np.isin(norms[1:], _AFTER_CONDITION))
+        (helper & noun) | (stem & verb[:-1] & predicate) | (compound & (single[:-1] | single[1:]))
     ] = Cut.WORD
     counted = (tags[:-1] == _NUMERAL) & np.isin(tags[1:], (_NUMERAL, _COUNTER))
     trailing = (silent & ~has(Trait.LEADING))[1:]

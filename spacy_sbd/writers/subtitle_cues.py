@@ -22,7 +22,7 @@ from .text import clock
 _SLACK = 0.3
 # In milliseconds: a shorter cue stays on through the silence after it; a shorter gap flickers.
 _COMFORTABLE, _SHORTEST_GAP = 1000, 500
-_CUT_NAMES = ["word" if cut == Cut.LINK else cut.name.lower() for cut in Cut]
+_CUT_NAMES = ["word" if Cut.LINK <= cut <= Cut.WORD else cut.name.lower() for cut in Cut]
 
 
 @dataclass

@@ -159,3 +159,23 @@ def test_output_is_utf8_whatever_the_locale():
     environment = {**os.environ, "PYTHONIOENCODING": "ascii"}
     output = subprocess.check_output([*COMMAND, EXAMPLE], env=environment)
     assert "会場の予約は先週終わりました\n" in output.decode()
+
+
+def test_joined_minutes_have_headings_and_new_names(run):
+    save(
+        {"c.txt": "A：晴れです。\nB：雨です。\nA：曇りです。", "d.txt": "A：雪です。\nB：霧です。"}
+    )
+    status, out, _ = run("split c.txt d.txt --to minutes --speakers A=森，B＝林")
+    assert status == 0
+    assert out.startswith("# c.txt\n\n森\n晴れです。\n\n林\n")
+    assert "\n\n# d.txt\n\n森\n雪です。" in out
+    assert "write it like A=" in run("split c.txt --speakers 森")[2]
+
+
+def test_broadcast_style_reports_fast_cues_on_standard_error():
+    command = [*COMMAND, EXAMPLE, "--to", "srt", "--style", "broadcast", "--max-speed", "5.5"]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", check=True)
+    head, *cues = done.stderr.splitlines()
+    assert head.startswith(f"spacy-sbd: {EXAMPLE}: {len(cues)} of ")
+    assert cues
+    assert all(cue.split()[1].replace(".", ",") in done.stdout for cue in cues)
