@@ -6,7 +6,7 @@ from unicodedata import east_asian_width
 import pytest
 import srt
 import webvtt
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from spacy_sbd import InputError, from_segments, from_words, render, subtitles
@@ -176,6 +176,8 @@ def test_markup_stays_text():
 def test_what_cannot_be_subtitled():
     with pytest.raises(InputError, match="no times"):
         render("晴れです", "srt")
+    with pytest.raises(InputError, match="no timed words"):
+        cues_of(("。", 0, 1))
     with pytest.raises(InputError, match="max_lines is 0"):
         cues_of(("晴れです", 0, 1), max_lines=0)
     assert render("", "srt") == ""
@@ -206,6 +208,7 @@ def width(line):
 )
 def test_cues_keep_every_cap_and_every_character(segments, chars, lines, seconds, tidy, style):
     speech, options = from_segments(segments), {"punctuate": tidy, "drop_fillers": tidy}
+    assume(speech.text.strip("。") or not segments)
     limits = {"max_chars": chars, "max_lines": lines, "max_seconds": seconds}
     cues = subtitles(speech, style=style, **limits, **options)
     for cue in cues:
