@@ -23,6 +23,10 @@ class _Line(NamedTuple):
     continues: bool  # whether it starts inside a piece of the recogniser's
     has_pieces: bool
 
+    @property
+    def speaker(self) -> str | None:
+        return self.pieces[0].speaker
+
 
 def is_jsonl(record: Json) -> bool:
     return "text" in record and ("start_char" in record or "start_estimated" in record)
@@ -73,7 +77,6 @@ def _line(text: str, record: Json) -> _Line:
         0,
         start,
         end,
-        speaker,
         1.0 if score is None else float(score),
         bool(record.get("start_estimated")),
         bool(record.get("end_estimated")),
@@ -102,7 +105,7 @@ def _pieces(text: str, rows: Sequence[Json], speaker: str | None) -> list[Piece]
 
 def _share_copied_times(lines: list[_Line]) -> None:
     """A line that was copied to be cut in two has its times twice. The cut's time is unknown."""
-    spans = [(line.sentence.start, line.sentence.end, line.sentence.speaker) for line in lines]
+    spans = [(line.sentence.start, line.sentence.end, line.speaker) for line in lines]
     for index, (span, following) in enumerate(pairwise(spans)):
         if span == following and span[0] != span[1]:
             first, second = lines[index : index + 2]
@@ -142,8 +145,7 @@ def _joined_pieces(lines: list[_Line]) -> list[Piece]:
     for index, (sentence, own, continues, has_pieces) in enumerate(lines):
         # Estimates can be made again, except across another speaker's overlapping words.
         opens, closes = (
-            not has_pieces or not 0 <= other < len(lines) or lines[other].sentence.speaker != who
-            for who in [sentence.speaker]
+            not (has_pieces and 0 <= other < len(lines) and lines[other].speaker == own[0].speaker)
             for other in (index - 1, index + 1)
         )
         start = _edge(own[0].start, sentence.start, sentence.start_estimated, opens)
@@ -151,7 +153,7 @@ def _joined_pieces(lines: list[_Line]) -> list[Piece]:
         end = _edge(own[-1].end, sentence.end, sentence.end_estimated, closes)
         own[-1] = own[-1]._replace(end=end)
         if continues and not opens and start is None and pieces[-1].end is None:
-            rest = own.pop(0)
+            rest, *own = own
             pieces[-1] = pieces[-1]._replace(text=pieces[-1].text + rest.text, end=rest.end)
         pieces += own
     return pieces

@@ -15,7 +15,7 @@ from ..transcript.backchannels import Backchannel, without_backchannels
 from ..transcript.transcript import Transcript
 from .edited_text import EditedText
 from .filler_removal import FillerRemover, is_only_filler
-from .given import given_doc, with_given_times
+from .given import given_doc, settle_marks, with_given_times
 from .options import Settings
 from .sentence import Sentence, Tokens, read_sentences
 
@@ -68,11 +68,13 @@ def read_result(nlp: Language, doc: Doc, transcript: Transcript, settings: Setti
     """The sentences of a Doc that has its boundaries, with marks and fillers as `settings` ask."""
     tokens, text = Tokens.of(doc), transcript.text
     added: dict[int, str] = {}
+    removed: list[tuple[int, int]] = []
     if settings.punctuate and len(doc):
         marks = read_values(punctuator_for(nlp)(doc), PUNCTUATION)
         ends = tokens.ends[tokens.starts.searchsorted(list(marks))]
         added = dict(zip((ends - 1).tolist(), marks.values(), strict=True))
-    removed = FillerRemover(doc, text, tokens, added).removed if settings.drop_fillers else []
+        removed += settle_marks(doc, text, added) if transcript.sentences else []
+    removed += FillerRemover(doc, text, tokens, added).removed if settings.drop_fillers else []
     edited = EditedText(text, removed, added)
     found = read_sentences(doc, tokens, edited, transcript.source, transcript.recording)
     return SplitResult(transcript, transcript, doc, tokens, edited, *found)

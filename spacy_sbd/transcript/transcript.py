@@ -36,7 +36,6 @@ class GivenSentence(NamedTuple):
     offset: int
     start: float | None
     end: float | None
-    speaker: str | None
     score: float
     start_estimated: bool
     end_estimated: bool
@@ -56,7 +55,7 @@ class Transcript:
         timing: The finest unit that has times.
         source: The name of the file.
         recording: The recording's id, in formats that can hold several.
-        sentences: Given by our own JSON Lines, and final. A part of a transcript has none.
+        sentences: Given by our own JSON Lines, and final. A slice or concatenation has none.
     """
 
     text: str
@@ -126,6 +125,7 @@ class Transcript:
     def select(self, rows: np.ndarray, texts: Sequence[str] | None = None) -> "Transcript":
         """The pieces with these indices, and with new `texts` for them if given."""
         chosen = rows.tolist()
+        sentences = self._sentences_in(rows) if self.sentences and texts is None else ()
         if texts is None:
             texts = [self.text[self.offsets[row] : self.offsets[row + 1]] for row in chosen]
         return replace(
@@ -133,9 +133,16 @@ class Transcript:
             text="".join(texts),
             offsets=np.cumsum([0, *map(len, texts)]),
             speakers=tuple([self.speakers[row] for row in chosen]),
-            sentences=(),
+            sentences=sentences,
             **{name: getattr(self, name)[rows] for name in _COLUMNS},
         )
+
+    def _sentences_in(self, rows: np.ndarray) -> tuple[GivenSentence, ...]:
+        """The given sentences that have text in these pieces, with their offsets among them."""
+        kept = np.isin(np.arange(len(self.starts)), rows).repeat(np.diff(self.offsets))
+        edges = np.append(0, kept.cumsum())[[*(each.offset for each in self.sentences), -1]]
+        spans = zip(self.sentences, pairwise(edges.tolist()), strict=True)
+        return tuple(each._replace(offset=start) for each, (start, end) in spans if end > start)
 
     def slice(self, start: int, end: int) -> "Transcript":
         """The characters from `start` to `end`. An edge inside a piece has no time or break."""

@@ -88,6 +88,23 @@ def test_subtitles_cut_a_long_sentence_at_its_word_times(save):
     assert (cues[-1].text, cues[-1].start) == ("誰も来ませんでした", 21.5)
 
 
+def test_minutes_show_the_boundaries_whatever_marks_the_recogniser_wrote(save):
+    texts = ["本を借り。ました、", "重いですね。とても。", "題は「夏。海」です。"]
+    records = [line("A", number, text) for number, text in enumerate(texts)]
+    minutes = render(spacy_sbd.read(save(records)), "minutes", speakers={"A": "森"})
+    assert minutes == "森 [00:00:00]\n本を借りました。重いですね、とても。題は「夏。海」です。\n\n"
+
+
+def test_a_loop_that_subtitles_leave_out_changes_no_other_sentence(save):
+    texts = [("雨です", 0, 2), ("雨です", 2, 2), ("帰ります明日", 5, 7), ("来ます", 9, 11)]
+    records = [{"text": text, "start": a, "end": b, "start_char": 0} for text, a, b in texts]
+    with pytest.warns(UserWarning, match="repeat"):
+        cues = spacy_sbd.subtitles(spacy_sbd.read(save(records)), threshold=0.01)
+    assert [(cue.text, cue.start, cue.cut) for cue in cues] == [
+        (text, start, "sentence") for text, start, end in texts if start < end
+    ]
+
+
 def test_the_lines_are_the_reference(save, bundled):
     path = save(CORRECTED)
     (reference,) = read_references(path)
@@ -106,13 +123,10 @@ def test_a_reference_does_not_give_its_boundaries_away(save):
     rest = {"text": "帰ります", "end": 4, "continues": True}
     first = {"text": "雨です", "end": 2, "pieces": [{"text": "雨です", "start": 1}]}
     second = {"text": "帰ります", "start": 2, "start_estimated": True, "pieces": [rest]}
-    path = save([{**cue, **first, "end_estimated": True}, {**cue, **second}])
+    path = save([{**cue, **first, "end_estimated": True}, {**cue, **second}, line(None, 5, "また")])
     transcript = read_references(path)[0].transcript
-    assert (transcript.texts, transcript.starts[0], transcript.ends[0]) == (
-        ["雨です帰ります"],
-        1,
-        4,
-    )
+    assert transcript.texts == ["雨です帰ります", "また"]
+    assert (transcript.starts[0], transcript.ends[0]) == (1, 4)
     bare = [{**row, "pieces": None} for row in CORRECTED]
     assert read_references(save(bare))[0].transcript.timing == "none"
 
