@@ -1,6 +1,7 @@
 """Sentences that a file has settled. No model, backchannel rule or speaker move applies."""
 
 import re
+import warnings
 from bisect import bisect_right
 from dataclasses import replace
 from itertools import pairwise
@@ -13,6 +14,7 @@ from ..doc.from_transcript import to_doc
 from ..japanese.roles import CLOSINGS, OPENINGS
 from ..pipeline.loading import detector_of
 from ..transcript.transcript import Transcript
+from .options import Settings
 from .sentence import Sentence, Tokens
 
 # A quotation is matched so that its marks are passed over.
@@ -23,8 +25,14 @@ _MARK = re.compile(
 _BOUND = ("助詞", "助動詞", "接尾辞")
 
 
-def given_doc(nlp: Language, transcript: Transcript) -> Doc:
+def given_doc(nlp: Language, transcript: Transcript, settings: Settings) -> Doc:
     """A Doc with the transcript's sentences, and the times and clauses that writers need."""
+    if settings.threshold is not None or settings.strong_clauses or settings.nlp is not None:
+        warnings.warn(
+            f"{transcript.source or 'The input'}: its lines are sentences already, and no model or "
+            "option changes them. To split it afresh, pass --from whisper.",
+            stacklevel=2,
+        )
     doc = to_doc(nlp, transcript)
     for component in detector_of(nlp).predecessors(nlp):
         doc = component(doc)

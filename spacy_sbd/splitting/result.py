@@ -50,7 +50,7 @@ def split_transcript(
     """
     nlp = pipeline_for(settings.nlp)
     if transcript.sentences:
-        talk = read_result(nlp, given_doc(nlp, transcript), transcript, settings)
+        talk = read_result(nlp, given_doc(nlp, transcript, settings), transcript, settings)
         talk.sentences = with_given_times(talk.sentences, transcript)
         return talk
     speech, backchannels = (transcript, []) if in_place else without_backchannels(transcript)

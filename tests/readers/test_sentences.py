@@ -50,9 +50,16 @@ def facts(sentences):
     return [(row["text"], row["speaker"], row["start"], row["end"]) for row in rows]
 
 
-@pytest.mark.parametrize("options", [{}, {"threshold": 0.01, "strong_clauses": True}])
-def test_sentences_speakers_and_times_are_final(save, options):
-    assert facts(split(spacy_sbd.read(save(CORRECTED)), **options)) == facts(CORRECTED)
+def test_sentences_speakers_and_times_are_final(save):
+    transcript = spacy_sbd.read(save(CORRECTED))
+    assert facts(split(transcript)) == facts(CORRECTED)
+    with pytest.warns(UserWarning, match="--from whisper"):
+        assert facts(split(transcript, threshold=0.01, strong_clauses=True)) == facts(CORRECTED)
+
+
+def test_they_can_be_split_afresh(save):
+    path = save([line("A", 0, "今日は会議がありました。", "明日は休みです。")])
+    assert len(split(spacy_sbd.read(path, format="whisper"))) == 2
 
 
 def test_any_cuts_and_speakers_are_kept(save):
@@ -69,6 +76,7 @@ def test_any_cuts_and_speakers_are_kept(save):
         assert len(split(transcript, punctuate=True)) == len(records)
 
 
+@pytest.mark.filterwarnings("ignore:.*sentences already")
 def test_a_pipeline_keeps_them_too_whatever_its_tokenizer(save, bundled):
     transcript = spacy_sbd.read(save(CORRECTED))
     texts = [record["text"] for record in CORRECTED]
@@ -96,10 +104,10 @@ def test_minutes_show_the_boundaries_whatever_marks_the_recogniser_wrote(save):
 
 
 def test_a_loop_that_subtitles_leave_out_changes_no_other_sentence(save):
-    texts = [("雨です", 0, 2), ("雨です", 2, 2), ("帰ります明日", 5, 7), ("来ます", 9, 11)]
+    texts = [("雨です", 0, 2), ("雨です", 2, 2), ("帰ります。明日", 5, 7), ("来ます", 9, 11)]
     records = [{"text": text, "start": a, "end": b, "start_char": 0} for text, a, b in texts]
     with pytest.warns(UserWarning, match="repeat"):
-        cues = spacy_sbd.subtitles(spacy_sbd.read(save(records)), threshold=0.01)
+        cues = spacy_sbd.subtitles(spacy_sbd.read(save(records)))
     assert [(cue.text, cue.start, cue.cut) for cue in cues] == [
         (text, start, "sentence") for text, start, end in texts if start < end
     ]
@@ -156,6 +164,12 @@ def test_a_corrected_word_keeps_the_times_around_it(save):
     transcript = spacy_sbd.read(save([record]))
     assert transcript.text == record["text"]
     assert (transcript.texts[-1], transcript.starts[-1]) == ("述べます", 1)
+
+
+def test_a_saved_line_that_was_cut_by_hand_keeps_its_word_times(save):
+    whole = line("A", 0, "雨", "です", "明日も", "雨", "です")
+    halves = [{**whole, "text": text} for text in ("雨です", "明日も雨です")]
+    assert [row[2:] for row in facts(split(spacy_sbd.read(save(halves))))] == [(0, 1), (1, 2.5)]
 
 
 def test_recordings_stay_apart(save):
