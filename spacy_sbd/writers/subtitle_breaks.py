@@ -186,7 +186,7 @@ def _between_words(result: SplitResult) -> tuple[np.ndarray, np.ndarray, np.ndar
     # The comma of で、 or あの、 stands at the start of a clause, not at its end.
     costs[phrase & marked] = np.where(np.roll(opener, 1)[:-1], _AFTER_PARTICLE, 1)[phrase & marked]
     kinds[phrase & marked] = Cut.CLAUSE
-    gaps = phrase.nonzero()[0]
+    gaps = (phrase & ~opener[:-1] & ~_NOUNS[before]).nonzero()[0]
     for gap, offset in zip(gaps.tolist(), offsets[gaps].tolist(), strict=True):
         if level := value_at(result.doc, CLAUSE, offset):
             kinds[gap], costs[gap] = Cut.CLAUSE, _CLAUSE_COSTS[level]

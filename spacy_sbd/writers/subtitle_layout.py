@@ -24,7 +24,7 @@ DASH = "-"
 # Costs, on the scale of those of the breaks. A line's grows with the square of its width, which
 # balances the lines; a line break inside a cue matters less than the end of a cue.
 _CUE_COST, _LINE_COST, _FULL_LINE_COST, _LINE_BREAK_SHARE = 2.5, 1.5, 3.0, 0.6
-_SHORT_CUE_COST = 5.0
+_SHORT_CUE_COST, _GOOD_BREAK = 5.0, 4.0
 _PAUSE_GAIN, _LONG_PAUSE, _SEGMENT_GAIN = 2.5, 1.0, 1.0
 _SLOWEST_CHARACTER = 0.3  # seconds
 _NO_WAY: tuple = (inf, 0, 0, 0.0, None)
@@ -113,13 +113,29 @@ class Cutter:
             joint = " " if text[-1:].isascii() else "\u3000"
         return Line(text, speaker, joint)
 
+    def _easy_cue(self, first: int, last: int, width: int, most_lines: int) -> list[int]:
+        """The edges of one line, or of two with a good break, if that holds it all: no search."""
+        left, right, line_costs = self._columns[first], self._ink[last], self._line_costs
+        if right - left <= width:
+            return [first, last]
+        breaks = [
+            (_LINE_BREAK_SHARE * self._costs[cut] + line_costs[upper] + line_costs[lower], cut)
+            for cut in range(first + 1, last if most_lines > 1 and right - left <= 2 * width else 0)
+            if 0 < (upper := self._ink[cut] - left) <= width
+            and 0 < (lower := right - self._columns[cut]) <= width
+        ]
+        best = min(breaks)[1] if breaks else None
+        return [first, best, last] if best and self._costs[best] <= _GOOD_BREAK else []
+
     def _best_cues(self, first: int, last: int, *, shared: bool) -> list[list[int]]:
         """The cheapest cues from cut `first` to cut `last`, each as the edges of its lines."""
         starts, ends, ink, line_costs = self._starts, self._ends, self._ink, self._line_costs
         width, max_seconds = self._width - shared * len(DASH), self._layout.max_seconds
-        if ink[last] - self._columns[first] <= width and ends[last] - starts[first] <= max_seconds:
-            return [[first, last]]
         most_lines = max(self._layout.max_lines - shared, 1)
+        if ends[last] - starts[first] <= max_seconds and (
+            cue := self._easy_cue(first, last, width, most_lines)
+        ):
+            return [cue]
         # A way is a cost, a cut, the lines and start of the cue that is open there, and the way
         # before. Each cut keeps the cheapest way to go on with a cue, and to open a new one.
         going_on = [_NO_WAY] * (last - first + 1)
