@@ -62,9 +62,11 @@ def _clean(text: str) -> str:
 
 
 def _seconds(time: Any) -> float | None:
-    if time is not None and not 0 <= float(time) <= LATEST_TIME:
+    if time is None or time != time:  # tables mark a missing value with NaN
+        return None
+    if not 0 <= float(time) <= LATEST_TIME:
         raise ValueError(f"{time!r} is not a time in seconds")
-    return None if time is None else float(time)
+    return float(time)
 
 
 def _line(text: str, record: Json) -> _Line:
@@ -72,7 +74,7 @@ def _line(text: str, record: Json) -> _Line:
     if start is not None and end is not None and end < start:
         raise InputError(f"{text[:20]!r} ends at {end} s, before its start at {start} s.")
     name, score = record.get("speaker"), record.get("score")
-    speaker = None if name is None else _clean(str(name)).strip() or None
+    speaker = None if name is None or name != name else _clean(str(name)).strip() or None
     sentence = GivenSentence(
         0,
         start,

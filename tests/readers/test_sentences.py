@@ -172,6 +172,11 @@ def test_a_saved_line_that_was_cut_by_hand_keeps_its_word_times(save):
     assert [row[2:] for row in facts(split(spacy_sbd.read(save(halves))))] == [(0, 1), (1, 2.5)]
 
 
+def test_a_value_that_a_table_left_empty_is_unknown(save):
+    record = {**CORRECTED[1], "start": float("nan"), "speaker": float("nan")}
+    assert facts(split(spacy_sbd.read(save([record])))) == [("館で本を", None, 3, 4)]
+
+
 def test_recordings_stay_apart(save):
     rows = [line("A", 0, "はい", source="a.ctm", recording=name) for name in "xxy"]
     found = spacy_sbd.read_all(save(rows))
