@@ -1,149 +1,135 @@
-"""Finds the fillers in a sentence, and takes them out with the marks that belong to them."""
+"""Tells fillers from the words that are spelt like them, and takes them out with their marks."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import pairwise
 
 from spacy.tokens import Doc, Token
 
 from ..doc.extensions import BREAK, PAUSE, SPEAKER, value_at
-from ..japanese import filler_words as fillers
+from ..japanese import filler_words as words
 from ..japanese.analysis import analyse
 from ..japanese.roles import CLOSINGS, COMMAS, OPENINGS, STOPS
 from ..models.gap_evidence import MIN_SILENCE
+from ..models.words import REACH_BACK
 from .sentence import Tokens
 
-_OPENING = re.compile("(?=[えまん]|あ[のー〜～]|その|う[ー〜～])")
-_TRAIL = re.compile(f"[{COMMAS}…‥ー〜～ ]*")
+Range = tuple[int, int]  # offsets in the text
+Candidate = tuple[int, int, int, int]  # its first token, its range, and its doubt
+
+_JOINED = re.compile(rf"[\w{OPENINGS}]")
 _MARKS = re.compile(r"\W*")
-_MOST_TOKENS = 4
-# Sudachi cuts a drawn-out word, such as すげえー or どうー, where its end is spelt like a filler.
-_DRAWN_OUT = re.compile(
-    "(?:(?<=[かがさざただなはばぱまやゃらわ])あ|(?<=[けげせぜてでねへべぺめれ])え|(?<=いい)え"
-    "|(?<=[ぁ-ゖ])[うん])[ー〜～]+"
-)
-_CONTEXT = 6
-_TAG = re.compile("(?<=[とー])(?:です)?ね[ーぇ]*")  # えーとですね
+_BRACKETS = set(zip(OPENINGS, CLOSINGS, strict=True))
+_RAMBLING = 20  # tokens in a sentence
 
 
-class FillerRemover:
-    """Adds to `removed`, and moves or deletes the marks in `added`, as `Wording` takes them."""
+def remove_fillers(doc: Doc, text: str, tokens: Tokens, added: dict[int, str]) -> list[Range]:
+    """The ranges of the Doc's `text` to leave out. The marks in `added` are changed to suit."""
+    offsets = [*tokens.starts.tolist(), len(text)]
+    found = list(_candidates(doc, text, offsets, set(tokens.ends.tolist())))
+    places, removed, last_end = [candidate[0] for candidate in found], [], 0
+    for first, stop in pairwise([*tokens.firsts.tolist(), len(doc)]):
+        opening, closing, upper = offsets[first], offsets[stop], bisect_left(places, stop)
+        # Signs of hesitation: each other filler within what a stream keeps, and a long sentence.
+        signs = upper - bisect_left(places, first - REACH_BACK) - 1 + (stop - first >= _RAMBLING)
+        runs: list[Range] = []
+        for _, start, end, doubt in found[bisect_left(places, first) : upper]:
+            if doubt <= signs:
+                while end < closing and text[end] in COMMAS + "…‥ー〜～ ":
+                    end += 1
+                runs.append((runs.pop()[0] if runs and runs[-1][1] == start else start, end))
+        for start, end in runs:
+            if (text[start - 1 : start], text[end : end + 1]) in _BRACKETS:
+                continue  # it is what the quotation is about
+            if _MARKS.fullmatch(text, opening, start) and _MARKS.fullmatch(text, end, closing):
+                # A sentence of fillers goes, unless it may be all that its speaker says.
+                around = [value_at(doc, SPEAKER, offsets[at]) for at in (first - 1, first, stop)]
+                opens_turn = around[0] != around[1] or _MARKS.fullmatch(text, last_end, opening)
+                is_whole_turn = opens_turn and around[1] != around[2]
+                if not (is_whole_turn if around[1] else words.REPLY.match(text, start)):
+                    removed.append((opening, closing))
+                    for offset in range(opening, closing):
+                        added.pop(offset, None)
+            else:
+                removed.append(_with_marks(text, start, min(end, closing), opening, closing, added))
+            last_end = end
+    return removed
 
-    def __init__(self, doc: Doc, text: str, tokens: Tokens, added: dict[int, str]) -> None:
-        self._doc, self._text, self._added = doc, text, added
-        self._ends = tokens.ends.tolist()
-        self._token_at = {offset: index for index, offset in enumerate(tokens.starts.tolist())}
-        self.removed: list[tuple[int, int]] = []
-        edges = [*tokens.starts[tokens.firsts].tolist(), len(text)]
-        for opening, closing in pairwise(edges):
-            for start, end in self._runs(opening, closing):
-                self._remove(start, end, opening, closing)
 
-    def _runs(self, opening: int, closing: int) -> Iterator[tuple[int, int]]:
-        """Each run of fillers in a sentence, with the commas after them."""
-        first = end = taken = -1
-        for match in _OPENING.finditer(self._text, opening, closing):
-            start = match.start()
-            if start < taken or start not in self._token_at:
-                continue
-            if meant := fillers.MEANT.match(self._text, start, closing):
-                taken = meant.end()
-            elif found := self._filler_end(start, closing):
-                if start != end and self._ends_a_word(start, found):
-                    continue
-                found = self._with_tag(start, found, closing)
-                if start != end:
-                    if first >= 0:
-                        yield first, end
-                    first = start
-                end = taken = _match_end(_TRAIL, self._text, found, closing)
-        if first >= 0:
-            yield first, end
+def _candidates(doc: Doc, text: str, starts: list[int], ends: set[int]) -> Iterator[Candidate]:
+    """The likely fillers. Each is made of whole tokens, which have these `starts` and `ends`."""
+    end = 0
+    for opening in words.OPENING.finditer(text):
+        if (start := opening.start()) < end or starts[index := bisect_left(starts, start)] != start:
+            continue
+        if meant := words.MEANT.match(text, start):
+            end = meant.end()
+            continue
+        match = words.SPELLING.match(text, start)
+        while match and match.end() not in ends:  # えーとても is えー and とても
+            match = words.SPELLING.match(text, start, match.end() - 1)
+        if match:
+            first, end = doc[index], match.end()
+            is_joined = _JOINED.match(text, end) and (value_at(doc, PAUSE, end) or 0) < MIN_SILENCE
+            following = doc[bisect_left(starts, end, index)] if is_joined else None
+            doubt = _doubt(match, first, following, ends)
+            if doubt is not None and not _ends_a_word(text, first, following):
+                yield index, start, end, doubt
 
-    def _filler_end(self, start: int, closing: int) -> int | None:
-        text, index = self._text, self._token_at[start]
-        for end in reversed(self._ends[index : index + _MOST_TOKENS]):
-            if end <= closing and fillers.FILLER.fullmatch(text, start, end):
-                return end
-        token, end = self._doc[index], self._ends[index]
-        before_comma = end < closing and text[end] in COMMAS
-        if token.text in fillers.CLIPPED_FILLERS:
-            is_filler = token.tag_ == "感動詞-フィラー" or (before_comma and token.text == "ま")
-            return end if is_filler else None
-        if token.text not in fillers.DEMONSTRATIVES:
-            return None
-        if before_comma or _MARKS.fullmatch(text, end, closing) or text[end] in "…‥":
-            return end
-        if not self._modifies(self._doc[index + 1]):
-            return end
-        self._added.pop(end - 1, None)  # a predicted comma would make a filler of it
+
+def _doubt(
+    match: re.Match[str], first: Token, following: Token | None, ends: set[int]
+) -> int | None:
+    """How many signs of hesitation it takes to call this a filler; None for a word.
+
+    `following` is the next word, or None if a mark or a pause comes first.
+    """
+    spelling, text = match[0], match.string
+    if len(spelling) == 1 and not first.tag_.startswith(("感動詞", "副詞")):
         return None
-
-    def _ends_a_word(self, start: int, end: int) -> bool:
-        """Whether the sound, said shortly, is the end of the word before it."""
-        doc, text = self._doc, self._text
-        if not _DRAWN_OUT.fullmatch(text, start, end):
-            return False
-        previous = doc[self._token_at[start] - 1]
-        is_ending = previous.tag_.startswith(("助詞", "助動詞")) and previous.text != "へ"
-        if is_ending and text[start] in "あえ":  # ましてえー, ですがあー: whole without it
-            return False
-        if (
-            value_at(doc, BREAK, start)
-            or (value_at(doc, PAUSE, start) or 0) >= MIN_SILENCE
-            or value_at(doc, SPEAKER, start) != value_at(doc, SPEAKER, previous.idx)
-        ):
-            return False
-        before = text[max(start - _CONTEXT, 0) : start]
-        edges = analyse(before + text[start] + "、").lengths().cumsum()
-        return len(before) not in edges
-
-    def _with_tag(self, start: int, end: int, closing: int) -> int:
-        """The end of a ね or ですね that would be left leaning on nothing."""
-        tag = _TAG.match(self._text, end, closing)
-        if not tag or self._text[start:end].rstrip("ー") in ("え", "あ"):
-            return end
-        return tag.end() if tag.end() == closing or tag.end() in self._token_at else end
-
-    def _modifies(self, following: Token) -> bool:
-        """Whether あの or その is needed by the word after it."""
-        if following.tag_.startswith(("助詞", "助動詞")):  # あのね, あのですね
-            return True
-        if (value_at(self._doc, PAUSE, following.idx) or 0) >= MIN_SILENCE:
-            return False
-        if following.tag_ == "副詞":
-            return following.text in fillers.NOUN_PHRASE_ADVERBS
-        if following.tag_.startswith(("代名詞", "連体詞")):
-            return following.norm_ not in fillers.UNMODIFIABLE
-        return not following.tag_.startswith(("感動詞", "接続詞"))
-
-    def _remove(self, start: int, end: int, opening: int, closing: int) -> None:
-        text, added = self._text, self._added
-        before, after = text[max(start - 1, opening) : start], text[end : min(end + 1, closing)]
-        if before and after and before in OPENINGS and after in CLOSINGS:
-            return  # it is what the quotation is about
-        marks = [added.pop(offset) for offset in range(start, end) if offset in added]
-        ends_sentence = bool(_MARKS.fullmatch(text, end, closing))
-        if ends_sentence and _MARKS.fullmatch(text, opening, start):
-            start, end = opening, closing
-            for offset in range(start, end):
-                added.pop(offset, None)
-        elif not before or before in STOPS + OPENINGS:
-            end += bool(after) and after in STOPS
-        elif ends_sentence or after in STOPS + CLOSINGS:
-            start = opening + len(text[opening:start].rstrip(COMMAS + " "))
-            added.pop(start - 1, None)
-            if marks and marks[-1] in STOPS:
-                added[start - 1] = marks[-1]
-        elif (before + after).isascii() and (before + after).isalnum():
-            added.setdefault(start - 1, " ")
-        self.removed.append((start, end))
+    if following is None:
+        return 0
+    tag, word = following.tag_, following.text
+    unmodifiable = (found := words.UNMODIFIABLE.match(text, match.end())) and found.end() in ends
+    if tag.startswith(("助詞", "助動詞", "接尾辞")) and not unmodifiable:  # まーくん, あのね
+        return None
+    if len(spelling) == 1:  # ま and あそこ may be まあ and そこ
+        return None if spelling + word[0] == "まあ" else 1
+    if spelling not in ("あの", "その") or unmodifiable or tag.startswith(("感動詞", "接続詞")):
+        return 0
+    if word in words.POINTED_AT or (spelling == "その" and tag == "名詞-数詞"):
+        return None
+    if spelling == "あの" or tag.startswith(("副詞", "代名詞", "連体詞")):
+        return 1
+    return 1 if words.BEFORE_SEARCH.search(text, max(first.idx - 5, 0), first.idx) else None
 
 
-def is_only_filler(text: str) -> bool:
-    return not any(map(str.isalnum, fillers.FILLER.sub("", text)))
+def _ends_a_word(text: str, first: Token, following: Token | None) -> bool:
+    """Whether a drawn-out sound, said shortly, ends the word before it: Sudachi cuts すげ/えー."""
+    doc, start = first.doc, first.idx
+    if not words.DRAWN_OUT.match(text, start) or value_at(doc, BREAK, start):
+        return False
+    if following is not None and first.nbor(-1).tag_.startswith("助詞"):  # ましてえー次に
+        return False
+    before, pause = text[max(start - 6, 0) : start], value_at(doc, PAUSE, start) or 0
+    edges = analyse(f"{before}{text[start]}、").lengths().cumsum()
+    return pause < MIN_SILENCE and len(before) not in edges
 
 
-def _match_end(pattern: re.Pattern[str], text: str, start: int, limit: int) -> int:
-    match = pattern.match(text, start, limit)
-    return match.end() if match else start
+def _with_marks(
+    text: str, start: int, end: int, opening: int, closing: int, added: dict[int, str]
+) -> Range:
+    """What goes with a run of fillers, in the sentence from `opening` to `closing`."""
+    before, after = text[max(start - 1, opening) : start], text[end : min(end + 1, closing)]
+    marks = [added.pop(offset) for offset in range(start, end) if offset in added]
+    if not before or before in STOPS + OPENINGS:
+        end += bool(after) and after in STOPS
+    elif _MARKS.fullmatch(text, end, closing) or after in STOPS + CLOSINGS:
+        start = opening + len(text[opening:start].rstrip(COMMAS + " "))
+        added.pop(start - 1, None)
+        if marks and marks[-1] in STOPS:
+            added[start - 1] = marks[-1]
+    elif (before + after).isascii() and (before + after).isalnum():
+        added.setdefault(start - 1, " ")
+    return start, end

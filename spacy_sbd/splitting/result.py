@@ -14,7 +14,7 @@ from ..pipeline.loading import pipeline_for, punctuator_for
 from ..transcript.backchannels import Backchannel, without_backchannels
 from ..transcript.transcript import Transcript
 from .edited_text import EditedText
-from .filler_removal import FillerRemover, is_only_filler
+from .filler_removal import remove_fillers
 from .given import given_doc, settle_marks, with_given_times
 from .options import Settings
 from .sentence import Sentence, Tokens, read_sentences
@@ -74,7 +74,7 @@ def read_result(nlp: Language, doc: Doc, transcript: Transcript, settings: Setti
         ends = tokens.ends[tokens.starts.searchsorted(list(marks))]
         added = dict(zip((ends - 1).tolist(), marks.values(), strict=True))
         removed += settle_marks(doc, text, added) if transcript.sentences else []
-    removed += FillerRemover(doc, text, tokens, added).removed if settings.drop_fillers else []
+    removed += remove_fillers(doc, text, tokens, added) if settings.drop_fillers else []
     edited = EditedText(text, removed, added)
     found = read_sentences(doc, tokens, edited, transcript.source, transcript.recording)
     return SplitResult(transcript, transcript, doc, tokens, edited, *found)
@@ -118,13 +118,10 @@ def _restore(result: SplitResult, backchannels: list[Backchannel], settings: Set
         for sentence in result.sentences
     ]
     for backchannel in backchannels:
-        if not (settings.drop_fillers and is_only_filler(backchannel.text)):
-            host = bisect_left(hosts, (backchannel.position, -1.0)) - 1
-            fallback = hosts[host][1] if host >= 0 else 0.0
-            result.sentences.append(
-                _as_sentence(backchannel, result.transcript, fallback, settings)
-            )
-            result.spans.append(range(0))
+        host = bisect_left(hosts, (backchannel.position, -1.0)) - 1
+        fallback = hosts[host][1] if host >= 0 else 0.0
+        result.sentences.append(_as_sentence(backchannel, result.transcript, fallback, settings))
+        result.spans.append(range(0))
     _sort_by_start(result)
 
 

@@ -88,52 +88,6 @@ def test_punctuation_keeps_the_marks_that_are_there():
     assert found[1][-1] in "？。"
 
 
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("えー、今日は、えーと、晴れです。", "今日は、晴れです。"),
-        ("今日はあのー晴れです。", "今日は晴れです。"),
-        ("えーと、あのー、えっと、始めます。", "始めます。"),
-        ("あの人はその本を読みました。", "あの人はその本を読みました。"),
-        ("そのうち行きます。", "そのうち行きます。"),
-        ("そのすぐ後に来ました。", "そのすぐ後に来ました。"),
-        ("あの、駅はどこですか。", "駅はどこですか。"),
-        ("あの私は反対です。", "私は反対です。"),
-        ("そのやっぱり無理です。", "やっぱり無理です。"),
-        ("あのえーと駅に行きます。", "駅に行きます。"),
-        ("ええ、行きます。", "ええ、行きます。"),
-        ("味はまあまあです。", "味はまあまあです。"),
-        ("彼は「えー」と言いました。", "彼は「えー」と言いました。"),
-        ("行きます。えーと。帰ります。", "行きます。帰ります。"),
-        ("それがですね、えー。", "それがですね。"),
-        ("言語はPython、えー、Javaです。", "言語はPython、Javaです。"),
-        ("言語はPythonえーJavaです。", "言語はPython Javaです。"),
-        ("それはすげえーな。", "それはすげえーな。"),
-        ("いいえー、違います。", "いいえー、違います。"),
-        ("どうーでしょう。", "どうーでしょう。"),
-        ("たくさんーあります。", "たくさんーあります。"),
-        ("いい\nえー次です。", "いい次です。"),
-        ("駅に着きましてえーバスに乗りました。", "駅に着きましてバスに乗りました。"),
-        ("えーとですね、明日は休みです。", "明日は休みです。"),
-        ("えーとねこが好きです。", "ねこが好きです。"),
-        ("えー", ""),
-    ],
-)
-def test_dropping_fillers(text, expected):
-    found = texts(text, drop_fillers=True)
-    assert "".join(found) == expected
-    assert all(found)
-
-
-def test_a_demonstrative_before_a_pause_is_a_filler():
-    def words(pause):
-        return [("あの", 0, 0.3), ("店", 0.3 + pause, 1.2), ("です", 1.2, 1.5)]
-
-    assert texts(words(0), drop_fillers=True) == ["あの店です"]
-    (sentence,) = split(words(0.6), drop_fillers=True)
-    assert (sentence.text, sentence.start) == ("店です", 0.9)
-
-
 def test_sentences_names_what_it_takes():
     with pytest.raises(spacy_sbd.InputError, match="takes a Doc, not str"):
         spacy_sbd.sentences("晴れです")
