@@ -198,7 +198,7 @@ def test_an_untouched_page_saves_what_split_gives(show, saved, root):
 
 
 def test_added_marks_and_dropped_fillers_are_only_shown(show, saved):
-    talk = [sentence("A", 0, "えーと|雨|です"), sentence("B", 2, "えー"), *TALK[1:3]]
+    talk = [sentence("A", 0, "えーと|雨|です"), sentence("A", 2, "えー"), *TALK[1:3]]
     page = show(talk, punctuate=True, drop_fillers=True)
     assert "".join(shown(page, "s")) == "えーとえー"
     stops = page.locator("main .added[data-label='。']").count()
