@@ -12,7 +12,7 @@ import numpy as np
 
 from ..doc.extensions import END, START, value_at
 from ..splitting.result import SplitResult
-from ..transcript.characters import to_codes
+from ..transcript.characters import spoken_only, to_codes
 from ..transcript.transcript import Break
 from .format_table import Layout
 from .marks import columns_before, full_width_marks
@@ -227,7 +227,8 @@ def _times_at(
     for cut, found in groupby(strays, places.searchsorted):
         if 0 < cut < len(places):
             edges = [places[cut - 1], *found, places[cut]]
-            start, end = max(pairwise(edges), key=lambda part: (part[1] - part[0], part))
+            parts = [(len(spoken_only(result.edited.text[a:b])), a, b) for a, b in pairwise(edges)]
+            _, start, end = max(parts)
             starts[cut - 1] = starting[start] if start > edges[0] else starts[cut - 1]
             ends[cut] = ending[end] if end < edges[-1] else ends[cut]
     return starts, ends

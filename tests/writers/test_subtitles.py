@@ -97,6 +97,10 @@ def test_an_early_word_time_does_not_move_the_cue(opening):
     assert 39 < cue.start <= 40 < 41.2 <= cue.end
 
 
+def test_a_late_stop_does_not_move_the_cue():
+    assert shown(cues_of(("雨", 1, 3), ("。", 30, 31))) == [("雨。", 1, 3)]
+
+
 def test_a_loop_is_shown_once_and_named():
     loop = [("チャンネル登録をお願いします。", 2, 2)] * 150
     with pytest.warns(UserWarning, match="149 segments repeat .* at 00:00:02"):
