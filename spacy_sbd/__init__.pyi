@@ -1,5 +1,6 @@
 from .doc.from_transcript import to_doc as to_doc
 from .errors import InputError as InputError
+from .errors import InputWarning as InputWarning
 from .pipeline.loading import add_to as add_to
 from .pipeline.loading import load as load
 from .readers.dispatch import read as read

@@ -1,6 +1,9 @@
-"""The error that the command line prints as one line, and checks of settings that raise it."""
+"""The error and the warning that the command line prints as one line, and checks of settings."""
 
-from collections.abc import Collection
+import warnings
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from numbers import Real
 
 
@@ -26,3 +29,27 @@ def require_choice(component: str, choices: Collection[str], **settings: str) ->
 
 class InputError(ValueError):
     """A file, text, model or setting that cannot be used. The message says where and why."""
+
+
+class InputWarning(UserWarning):
+    """Something in a file that was left out, or that had to be guessed."""
+
+
+_prefix = ContextVar("prefix", default="")
+
+
+def warn(message: str) -> None:
+    """Issue an `InputWarning`, about the file that `naming` has set, if any."""
+    warnings.warn(_prefix.get() + message, InputWarning, stacklevel=2)
+
+
+@contextmanager
+def naming(source: str) -> Iterator[None]:
+    """Put a file's name before the errors and warnings of the block."""
+    token = _prefix.set(f"{source}: ")
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from error
+    finally:
+        _prefix.reset(token)

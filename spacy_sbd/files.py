@@ -1,6 +1,7 @@
 """Bounded reads, decoding, finding files, and writes that are whole or not made at all."""
 
 import os
+import re
 import secrets
 import shutil
 from collections.abc import Collection, Iterable, Iterator
@@ -13,7 +14,10 @@ from typing import Any, BinaryIO
 from .errors import InputError
 
 LARGEST_FILE = 512 * 2**20
-_ENCODINGS = ["utf_8", "utf_16", "cp932"]  # the first that fits wins
+_ENCODINGS = ["iso2022_jp_ext", "utf_8", "utf_16", "cp932", "euc_jp"]  # the first that fits wins
+_NOT_TEXT = re.compile("\0|\x1b\\$[B@]")
+# Almost any bytes are valid CP932, so broken UTF-8 and EUC-JP would pass, looking like this.
+_GARBLED = re.compile("[縺繧繝][^ぁ-ん]|[､･][｡-ﾟ][､･][｡-ﾟ]|[\x80\uf8f0-\uf8f3]")
 
 
 def read_file(path: str | PathLike[str]) -> bytes:
@@ -50,22 +54,40 @@ def check_size(size: int, source: str) -> None:
         )
 
 
-def decode(data: bytes, source: str) -> str:
-    """Text from UTF-8, UTF-16 or CP932, without its byte order mark."""
+def decode(data: bytes, source: str, encoding: str | None = None) -> str:
+    """The text, with `\\n` for every line ending and no byte order mark.
+
+    Without an `encoding`, it may be UTF-8, UTF-16, CP932, EUC-JP or ISO-2022-JP.
+    """
+    check_size(len(data), source)
+    try:
+        text = data.decode(encoding) if encoding else _decode_japanese(data, source)
+    except LookupError:
+        raise InputError(f"Unknown encoding {encoding!r}. Give one such as cp932.") from None
+    except UnicodeError as error:
+        raise InputError(f"{source}: {error}. Check --encoding.") from None
+    return re.sub("\r\r?\n|\r", "\n", text).removeprefix("\ufeff")
+
+
+def _decode_japanese(data: bytes, source: str) -> str:
     from charset_normalizer import from_bytes
 
-    check_size(len(data), source)
     # The library's ranking by "mess" misjudges short Japanese texts, so it is switched off.
     matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=inf, preemptive_behaviour=False)
-    text = next(
-        (str(match) for name in _ENCODINGS for match in matches if match.encoding == name), None
-    )
-    if text is None or "\0" in text:
+    texts = {match.encoding: str(match) for match in matches}
+    if _GARBLED.search(texts.get("cp932", "")):
+        del texts["cp932"]
+    names = [name for name in _ENCODINGS if name in texts]
+    if names == ["cp932", "euc_jp"]:
         raise InputError(
-            f"{source}: not text in UTF-8, CP932 (Shift_JIS) or UTF-16 with a byte order mark. "
-            "Give a transcript, saved as UTF-8."
+            f"{source}: may be CP932 (Shift_JIS) or EUC-JP. Say which with --encoding."
         )
-    return text
+    if not names or _NOT_TEXT.search(texts[names[0]]):
+        raise InputError(
+            f"{source}: has broken bytes, or is not text in UTF-8, CP932 (Shift_JIS), EUC-JP, "
+            "ISO-2022-JP or UTF-16 with a byte order mark. Save it as UTF-8, or give --encoding."
+        )
+    return texts[names[0]]
 
 
 def read_text(path: str | PathLike[str]) -> str:
@@ -119,6 +141,11 @@ def write_atomically(
 ) -> None:
     with atomic_file(path, inputs) as file:
         file.write(content.encode() if isinstance(content, str) else content)
+
+
+def is_standard_output(path: FilePath) -> bool:
+    """Whether the shell has sent standard output to this file."""
+    return _identity(path) == _identity(1)
 
 
 def _identity(file: FilePath | int) -> tuple[int, int] | None:

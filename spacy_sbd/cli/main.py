@@ -1,9 +1,9 @@
 """The `spacy-sbd` command. Subcommands import spaCy only when they run, so that help is quick."""
 
 import io
+import os
 import signal
 import sys
-import warnings
 from typing import Annotated
 
 import typer
@@ -15,7 +15,7 @@ from .adapt import adapt
 from .config import config
 from .convert import convert
 from .evaluate import evaluate
-from .messages import report
+from .messages import report, show_warnings
 from .split import split
 
 app = typer.Typer(
@@ -46,13 +46,16 @@ def _options(
 
 
 def main() -> None:
+    sys.stderr = sys.stderr or open(os.devnull, "w")  # noqa: PTH123, SIM115  (it was closed)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    warnings.formatwarning = lambda message, *_, **__: f"spacy-sbd: {message}\n"
+    show_warnings()
     # Leave by an exception, as on Ctrl-C, so that a half-written file is removed.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
+        if sys.stdout is None:
+            raise InputError("standard output is closed. Redirect it to /dev/null instead.")
         app(prog_name="spacy-sbd")  # typer ends quietly on Ctrl-C and on a closed pipe
     except (InputError, OSError) as error:
         report(error)

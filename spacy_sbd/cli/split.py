@@ -38,6 +38,17 @@ def split(
             help="The input format, such as text, whisper or srt. By default, told from content.",
         ),
     ] = None,
+    encoding: Annotated[
+        str | None,
+        Option(metavar="NAME", help="The input's encoding, such as euc_jp, if it cannot be told."),
+    ] = None,
+    time_unit: Annotated[
+        str | None,
+        Option(metavar="UNIT", help="s, cs, ms or us, for times whose format does not say."),
+    ] = None,
+    tiers: Annotated[
+        str | None, Option(metavar="A,B", help="The TextGrid or ELAN tiers that hold speech.")
+    ] = None,
     punctuate: Annotated[bool, Option("--punctuate", help="Write 。, ？ and 、.")] = False,
     drop_fillers: Annotated[
         bool, Option("--drop-fillers", help="Leave out えー, あのー and the like.")
@@ -91,8 +102,8 @@ def split(
     """
     if stream and speakers:
         raise InputError("--speakers does not work with --stream.")
-    if stream and (output or (files or [STDIN]) != [STDIN] or (from_ or "text").lower() != "text"):
-        raise InputError("--stream reads plain text on standard input, and prints its sentences.")
+    if stream and (output or (files or [STDIN]) != [STDIN]):
+        raise InputError("--stream reads standard input, and prints its sentences.")
     work = plan([STDIN] if stream else files or [], output, to)
     joined = len(work.sources) > 1 and not work.to_folder
     names = _read_names(speakers) if speakers else None
@@ -103,9 +114,11 @@ def split(
     from .split_stream import run_stream
 
     settings = Settings(model, threshold, strong_clauses, punctuate, drop_fillers)
+    chosen = [name.strip() for name in tiers.split(",")] if tiers else None
+    reading = {"format": from_, "encoding": encoding, "time_unit": time_unit, "tiers": chosen}
     if stream:
-        run_stream(work.format, settings)
-    elif not run_batch(work, Job(from_, work.format, settings, layout, work.to_folder), jobs):
+        run_stream(work.format, settings, reading)
+    elif not run_batch(work, Job(reading, work.format, settings, layout, work.to_folder), jobs):
         raise Exit(1)
 
 

@@ -2,15 +2,19 @@
 
 import gc
 import multiprocessing
+import os
 import re
+import shutil
 import signal
 import sys
+import tempfile
+import threading
 from collections.abc import Generator, Iterable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from tqdm import tqdm
 
@@ -21,7 +25,7 @@ from ..readers.objects import from_words
 from ..splitting.options import Settings
 from ..writers.dispatch import render_all
 from ..writers.format_table import Layout, Writer
-from .messages import report
+from .messages import report, show_warnings
 from .split_paths import Plan
 
 # What a file's name gains for each of its outputs, and the content; or why there is none.
@@ -30,7 +34,7 @@ Result = list[tuple[str, bytes]] | InputError
 
 @dataclass(frozen=True)
 class Job:
-    input_format: str | None
+    reading: dict[str, Any]  # the options of `read_all`
     format: Writer
     settings: Settings
     layout: Layout
@@ -45,7 +49,7 @@ class Job:
 
     def _outputs(self, source: str) -> list[tuple[str, bytes]]:
         data = sys.stdin.buffer.read(LARGEST_FILE + 1) if source == STDIN else read_file(source)
-        found = read_bytes(data, source=_label(source), format=self.input_format)
+        found = read_bytes(data, source=_label(source), **self.reading)
         groups = [("", found)]
         if self.to_folder and self.format.subtitles and len(found) > 1:
             groups = [("." + re.sub(r"[^\w.-]", "_", one.recording or ""), [one]) for one in found]
@@ -57,7 +61,7 @@ class Job:
 
     def prepare(self) -> None:
         """Load the models, and meet a bad setting once rather than for every file."""
-        read_bytes(b"", source="", format=self.input_format)
+        read_bytes(b"", source="", **self.reading)
         render_all([from_words([("はい", 0, 1)])], self.format, self.settings, Layout())
         gc.freeze()  # collections need not visit what is loaded, nor workers copy it
 
@@ -77,7 +81,8 @@ def run_batch(plan: Plan, job: Job, jobs: int) -> bool:
                 if plan.stems is not None:
                     _write_each(result, plan.stems[number], plan, written)
                 else:
-                    sink = sink or stack.enter_context(atomic_file(str(plan.output), plan.inputs))
+                    # A file with no name leaves nothing behind, even if the process is killed.
+                    sink = sink or stack.enter_context(tempfile.TemporaryFile())
                     with progress.external_write_mode():
                         sink.write(result[0][1])
                         sink.flush()
@@ -86,6 +91,10 @@ def run_batch(plan: Plan, job: Job, jobs: int) -> bool:
                 with progress.external_write_mode():
                     report(error)
             progress.update()
+        if plan.output and sink:
+            sink.seek(0)
+            with atomic_file(plan.output, plan.inputs) as file:
+                shutil.copyfileobj(sink, file)
     return succeeded
 
 
@@ -97,7 +106,8 @@ def _write_each(
         while path.casefold() in written:
             copies += 1
             path = f"{stem}{tag}.{copies}{plan.format.suffix}"
-        write_atomically(path, content, plan.inputs)
+        if not (Path(path).is_file() and read_file(path) == content):
+            write_atomically(path, content, plan.inputs)
         written.add(path.casefold())
 
 
@@ -108,18 +118,30 @@ def _results(job: Job, sources: list[str], jobs: int) -> Generator[Result, None,
         return
     # Forked workers start with the models loaded.
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else None)
-    pool = ProcessPoolExecutor(workers, context, _end_quietly_on_signals)
+    pool = ProcessPoolExecutor(workers, context, _start_worker)
     try:
         yield from pool.map(job, sources, chunksize=min(8, 1 + len(sources) // (workers * 16)))
     except BrokenExecutor:
         raise InputError("A worker was killed, perhaps for memory. Use fewer --jobs.") from None
+    except BaseException:
+        for worker in multiprocessing.active_children():
+            worker.terminate()
+        raise
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _end_quietly_on_signals() -> None:
+def _start_worker() -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_DFL)
+    show_warnings()
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _progress(files: int) -> tqdm:

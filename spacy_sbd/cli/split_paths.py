@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import InputError
-from ..files import STDIN, Inputs, files_in
+from ..files import STDIN, Inputs, files_in, is_standard_output
 from ..writers.format_table import Writer, format_for, format_named, format_of
 
 
@@ -26,12 +26,17 @@ class Plan:
 
 def plan(arguments: list[str], output: str | None, to: str | None) -> Plan:
     """Finds every mistake that it can before any work is done."""
+    if STDIN in (arguments or [STDIN]) and sys.stdin is None:
+        raise InputError("standard input is closed. Give a file to split.")
     if not arguments and sys.stdin.isatty():
         raise InputError("Give a file to split, or - for standard input. See split --help.")
     arguments = arguments or [STDIN]
     target = None if output in (None, STDIN) else Path(str(output))
     names = _find_sources(arguments, target)
-    sources, inputs = list(names), Inputs(names)
+    inputs = Inputs(names)
+    if target and target.is_dir():
+        names = _without_outputs(names, arguments, target, format_named(to or "text"))
+    sources = list(names)
     several = sources != arguments[:1]
     named_folder = target and (target.is_dir() or str(output).endswith(("/", os.sep)))
     if target and (named_folder or (several and not target.exists() and not format_of(target))):
@@ -71,7 +76,28 @@ def _transcripts_in(folder: Path, target: Path | None) -> list[Path]:
     root, results = folder.resolve(), target and target.resolve()
     inside = results and results != root and results.is_relative_to(root)
     skipped = folder / results.relative_to(root) if results and inside else None
-    return files_in(folder, SUFFIXES, skipped)
+    return [file for file in files_in(folder, SUFFIXES, skipped) if not is_standard_output(file)]
+
+
+def _without_outputs(
+    names: dict[str, Path], arguments: list[str], target: Path, format: Writer
+) -> dict[str, Path]:
+    """Leave out the files in a folder that stand where another file's output goes.
+
+    They stay protected as inputs, so a second run may repeat an output but not change it.
+    """
+    outputs = {
+        (target / name.with_name(stem + suffix)).resolve()
+        for name in names.values()
+        for stem in (name.stem, name.name)
+        for suffix in (format.suffix, format_named("minutes").suffix)
+        if stem + suffix != name.name
+    }
+    return {
+        source: name
+        for source, name in names.items()
+        if source in arguments or Path(source).resolve() not in outputs
+    }
 
 
 def _distinct_stems(names: dict[str, Path]) -> list[Path]:

@@ -1,5 +1,7 @@
 """What the punctuation already in a text settles."""
 
+import re
+
 import numpy as np
 
 from ..japanese.analysis import analyse
@@ -10,6 +12,7 @@ from .batch import Batch
 # A bracket that stays open for more characters is taken for a stray one. This bounds the delay
 # of a stream, and lets a whole quoted speech be split.
 MAX_QUOTATION = 200
+_READING = re.compile("[一-龥々][（(][ぁ-ゖー]+")  # as in 明日（あした）
 
 
 _SURE_ENDS = role_set(Role.POLITE, Role.PAST, Role.NEGATIVE, Role.FINAL_PARTICLE)
@@ -79,6 +82,9 @@ def _protect_quotations(batch: Batch, fixed: np.ndarray) -> None:
         if opening >= max(base, closing - MAX_QUOTATION):
             first, after = batch.offsets.searchsorted([opening, closing])
             fixed[first + 1 : after + bound[after]] = FORBIDDEN
+            text = batch.text_of(int(batch.bases.searchsorted(base)))
+            if _READING.fullmatch(text, opening - base - 1, closing - base):
+                fixed[first] = FORBIDDEN
 
 
 def pair_brackets(

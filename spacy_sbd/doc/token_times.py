@@ -13,6 +13,7 @@ from .batch import word_table
 
 # Tells the end of one word from the start of the next on a scale that counts morae.
 _NUDGE = 1e-5
+_SLOW_MORA = 0.2  # seconds
 _CLOSES = (Trait.STOP | Trait.COMMA | Trait.CLOSING).value
 
 
@@ -20,6 +21,20 @@ def normalize_pauses(seconds: np.ndarray) -> np.ndarray:
     """Each pause over the mean of the talk's real pauses (paper, section 4); NaN stays NaN."""
     real = seconds > 0
     return seconds / (seconds[real].mean() if real.any() else 1.0)
+
+
+def _at_speaking_pace(
+    found: np.ndarray, wanted: np.ndarray, places: np.ndarray, times: np.ndarray, is_end: np.ndarray
+) -> np.ndarray:
+    """Where a file gives only starts or only ends, speech lasts no longer than it takes to say."""
+    after = places.searchsorted(wanted, "right")
+    last, following = (after - 1).clip(0), after.clip(max=len(places) - 1)
+    latest = times[last] + (wanted - places[last]) * _SLOW_MORA
+    earliest = (times[following] - (places[following] - wanted) * _SLOW_MORA).clip(0)
+    starts_only = (after > 0) & ~is_end[last] & ~is_end[following]
+    ends_only = (after < len(places)) & is_end[last] & is_end[following] & (wanted != places[last])
+    found = np.where(starts_only & ((latest < found) | (after == len(places))), latest, found)
+    return np.where(ends_only & ((earliest > found) | (after == 0)), earliest, found)
 
 
 class TokenTimes:
@@ -66,11 +81,14 @@ class TokenTimes:
         known = ~np.isnan(times) & (places[:, :1] < places[:, 1:])
         if not known.any():
             return None
-        places, times = places[known], times[known]
+        places, times, is_end = places[known], times[known], known.nonzero()[1] > 0
         starts_at = self._tokens[:-1] + np.where(self._trailing, -_NUDGE, _NUDGE)
         ends_at = np.where(self._spoken, self._tokens[1:] - _NUDGE, starts_at)
         wanted = np.stack([starts_at, ends_at])
-        found = np.interp(wanted, places, times).round(3)
+        found = np.interp(wanted, places, times)
+        if is_end[0] or not is_end[-1] or (is_end[1:] == is_end[:-1]).any():
+            found = _at_speaking_pace(found, wanted, places, times, is_end)
+        found = found.round(3)
         estimated = places.take(places.searchsorted(wanted), mode="clip") != wanted
         tokens, pieces = self._wordless_turns
         given = np.array([self.transcript.starts[pieces], self.transcript.ends[pieces]])

@@ -6,9 +6,10 @@ from itertools import pairwise, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
-from sudachipy import Dictionary, Morpheme, SplitMode
+from sudachipy import Morpheme, SplitMode
 
 from ..errors import InputError
+from ..transcript.dictionary import sudachi_dictionary
 from .lexicon import LENGTH, Lexicon
 from .roles import Entry
 
@@ -54,7 +55,7 @@ class Analyser:
         """Analyse `text` so that no word spans an offset in `cuts`."""
         with self._lock:
             if self._sudachi is None:
-                self._sudachi = Dictionary().create(self.mode)
+                self._sudachi = sudachi_dictionary().create(self.mode)
             if len(self._lexicon.entries) > _MAX_TYPES:
                 self._lexicon = Lexicon()
             if len(text) <= _WINDOW and not len(cuts):

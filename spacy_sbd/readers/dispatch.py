@@ -7,152 +7,225 @@ from os import PathLike
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
-from ..errors import InputError
+from ..errors import InputError, naming, require_choice, warn
 from ..files import check_size, decode, read_file
+from ..transcript.characters import has_japanese
 from ..transcript.plain_text import from_text
+from ..transcript.recordings import TIME_UNITS, Draft, assemble
 from ..transcript.transcript import Transcript
-from ..transcript.word_alignment import Json
-from . import annotation_tiers as annotations
-from . import cloud, subtitles, tables, whisper
-from . import local as offline
-from . import parsing as records
-from . import sentences as jsonl
-from .local import has_split_characters
-from .objects import from_words
+from . import (
+    annotation_tiers,
+    objects,
+    parsing,
+    sentences,
+    subtitles,
+    tables,
+    timed_text,
+    whisper_cpp,
+)
+from .json_fields import Json
 from .parsing import expecting
+from .producers import PRODUCERS
 
 
 class Reader(NamedTuple):
-    """`matches` and `read` take the text; for JSON, one top-level object and all of them."""
+    """One format. `matches` and `read` take the text; for JSON, one record and all of them.
+
+    `read` returns a `Draft` for each recording, or finished Transcripts if they need no repair.
+    """
 
     matches: Callable[[Any], bool]
-    read: Callable[[Any], Transcript | list[Transcript]]
+    read: Callable[..., Sequence[Draft | Transcript]]
     suffixes: Sequence[str] = ()
+    has_tiers: bool = False  # `read` then takes their names too
 
 
-def _is_word(record: Json) -> bool:
-    return "word" in record
+def _is_document(record: Json) -> bool:
+    return isinstance(record.get("transcript"), str)
+
+
+def _read_documents(records: Sequence[Json]) -> Sequence[Draft | Transcript]:
+    """JSON that wraps a whole text, or else a list of segments whose text has that name."""
+    if len(records) > 1 or "start" in records[0]:
+        return PRODUCERS["whisper"].read(records)
+    return _read_text(records[0]["transcript"], None, "", None)
 
 
 # The first match wins, so the particular come before the general.
 JSON_FORMATS = {
-    "jsonl": Reader(jsonl.is_jsonl, jsonl.read_jsonl),
-    "whisper-cpp": Reader(offline.is_whisper_cpp, offline.read_whisper_cpp),
-    "vosk": Reader(offline.is_vosk, offline.read_vosk),
-    "amivoice": Reader(cloud.is_amivoice, cloud.read_amivoice),
-    "google": Reader(cloud.is_google, cloud.read_google),
-    "aws": Reader(cloud.is_aws, cloud.read_aws),
-    "azure": Reader(cloud.is_azure, cloud.read_azure),
-    "deepgram": Reader(cloud.is_deepgram, cloud.read_deepgram),
-    "reazonspeech": Reader(offline.is_reazonspeech, offline.read_reazonspeech),
+    "jsonl": Reader(sentences.is_jsonl, sentences.read_jsonl),
+    "whisper-cpp": Reader(whisper_cpp.is_whisper_cpp, whisper_cpp.read_whisper_cpp),
     "json3": Reader(subtitles.is_json3, subtitles.read_json3),
-    "whisperx": Reader(whisper.is_whisperx, whisper.read_whisperx),
-    "whisper": Reader(whisper.is_whisper, whisper.read_whisper),
-    "words": Reader(_is_word, from_words),
+    "youtube-transcript-api": Reader(subtitles.is_snippets, subtitles.read_snippets),
+    **{name: Reader(producer.matches, producer.read) for name, producer in PRODUCERS.items()},
+    "words": Reader(objects.is_word, objects.read_words),
+    "document": Reader(_is_document, _read_documents),
 }
 TEXT_FORMATS = {
     "vtt": Reader(subtitles.is_vtt, subtitles.read_vtt, [".vtt"]),
-    "textgrid": Reader(annotations.is_textgrid, annotations.read_textgrid, [".textgrid"]),
-    "elan": Reader(annotations.is_elan, annotations.read_elan, [".eaf"]),
+    "textgrid": Reader(
+        annotation_tiers.is_textgrid, annotation_tiers.read_textgrid, [".textgrid"], True
+    ),
+    "elan": Reader(annotation_tiers.is_elan, annotation_tiers.read_elan, [".eaf"], True),
     "srt": Reader(subtitles.is_srt, subtitles.read_srt, [".srt"]),
-    "whisper-log": Reader(tables.is_log, tables.read_log),
     "tsv": Reader(tables.is_table, tables.read_table, [".tsv", ".csv"]),
     "ctm": Reader(tables.is_ctm, tables.read_ctm, [".ctm"]),
+    "timed-text": Reader(timed_text.is_timed_text, timed_text.read_timed_text, [".sbv", ".lrc"]),
 }
+TEXT_FORMATS["whisper-log"] = TEXT_FORMATS["timed-text"]._replace(matches=lambda _: False)
 
 FORMATS = ("text", *sorted([*JSON_FORMATS, *TEXT_FORMATS]))
 
-SUFFIXES = {".txt", ".json", ".jsonl"}.union(*(kind.suffixes for kind in TEXT_FORMATS.values()))
+_JSON_SUFFIXES = (".json", ".jsonl", ".ndjson", ".json3")
+SUFFIXES = {".txt", ".log", *_JSON_SUFFIXES}.union(*(r.suffixes for r in TEXT_FORMATS.values()))
 
 _UNSUPPORTED = re.compile(r"(?i)\s*(?:<\?xml|<!doctype|<html|<tt[ >]|\[Script Info\]|%PDF|\{\\rtf)")
+_OFFICE_FILES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
-_RECORDS_TRIED = 200  # a session may open with silence or with metadata
+_RECORDS_TRIED = 50  # a session may open with silence or with metadata
 
 
-def read(path: str | PathLike[str], *, format: str | None = None) -> Transcript:
-    """The transcript in a file. `format` is one of `FORMATS`, and overrides detection."""
-    transcripts = read_all(path, format=format)
+def read(path: str | PathLike[str], **options: Any) -> Transcript:
+    """The transcript in a file. The options are those of `read_all`."""
+    transcripts = read_all(path, **options)
     if len(transcripts) > 1:
         raise InputError(f"{path}: holds {len(transcripts)} recordings. Use read_all for them.")
     return transcripts[0]
 
 
-def read_all(path: str | PathLike[str], *, format: str | None = None) -> list[Transcript]:
-    """A transcript for each recording in a file."""
-    return read_bytes(read_file(path), source=str(path), format=format)
+def read_all(
+    path: str | PathLike[str],
+    *,
+    format: str | None = None,
+    encoding: str | None = None,
+    time_unit: str | None = None,
+    tiers: Sequence[str] | None = None,
+) -> list[Transcript]:
+    """A transcript for each recording in a file. Each option overrides what the file suggests.
+
+    Args:
+        format: One of `FORMATS`.
+        encoding: A Python codec's name, such as "euc_jp".
+        time_unit: "s", "cs", "ms" or "us", for times whose unit the format does not fix.
+        tiers: The names of the TextGrid or ELAN tiers that hold speech.
+    """
+    return read_bytes(
+        read_file(path),
+        source=str(path),
+        format=format,
+        encoding=encoding,
+        time_unit=time_unit,
+        tiers=tiers,
+    )
 
 
-def read_bytes(data: bytes, *, source: str, format: str | None = None) -> list[Transcript]:
-    """`read_all` for a file's content. `source` names it in the results and in errors."""
-    name = format and format.lower()
+def read_bytes(
+    data: bytes,
+    *,
+    source: str,
+    format: str | None = None,
+    encoding: str | None = None,
+    time_unit: str | None = None,
+    tiers: Sequence[str] | None = None,
+) -> list[Transcript]:
+    """`read_all` for a file's content. `source` names it in the results and in messages."""
+    name, suffix = format and format.lower(), PurePath(source).suffix.lower()
     if name is not None and name not in FORMATS:
         raise InputError(f"Unknown format {format!r}. Choose from {', '.join(FORMATS)}.")
+    require_choice("read", TIME_UNITS, time_unit=time_unit or "s")
     check_size(len(data), source)
-    content = _content(data, source, may_be_json=name is None or name in JSON_FORMATS)
-    try:
-        found = _read(content, name, PurePath(source).suffix.lower())
-    except InputError as error:
-        raise InputError(f"{source}: {error}") from error
-    transcripts = found if isinstance(found, list) else [found]
+    if data.startswith(_OFFICE_FILES):
+        raise InputError(
+            f"{source}: a Word, Excel or zip file cannot be read. Download the transcript as "
+            ".vtt, or save it as plain text (.txt) or CSV."
+        )
+    content = _content(data, source, name, encoding)
+    with naming(source):
+        if isinstance(content, list) or _is_json(content, name, suffix):
+            transcripts = _read_json(content, name, time_unit)
+        else:
+            tiers = [tiers] if isinstance(tiers, str) else tiers
+            with expecting(name or "a transcript"):
+                transcripts = _finish(_read_text(content, name, suffix, tiers), time_unit)
+            if not any(each.text for each in transcripts) and has_japanese(content):
+                warn("has only labels or notes of sounds. --from text keeps every line.")
     return [replace(transcript, source=source) for transcript in transcripts]
 
 
-def _content(data: bytes, source: str, *, may_be_json: bool) -> str | list[Any]:
+def _content(data: bytes, source: str, name: str | None, encoding: str | None) -> str | list[Any]:
     """The text, or the parsed JSON where that can be had without it."""
-    if may_be_json:
-        if values := records.parse_quickly(data):
+    if not encoding and (name is None or name in JSON_FORMATS):
+        if values := parsing.parse_quickly(data):
             return values
-        if has_split_characters(data):
+        if whisper_cpp.has_split_characters(data):
             return data.decode("utf-8-sig", "surrogateescape")
-    return decode(data, source)
+    text = decode(data, source, encoding)
+    return _TERMINAL_COLOUR.sub("", text).replace("\ufeff", "").rstrip("\x1a")
 
 
-def _read(content: str | list[Any], name: str | None, suffix: str) -> Transcript | list[Transcript]:
-    if isinstance(content, list):
-        return _read_json(content, name)
-    text = re.sub("\r\r?\n|\r", "\n", content) if "\r" in content else content
-    text = _TERMINAL_COLOUR.sub("", text).replace("\ufeff", "").rstrip("\x1a")
-    if not text.strip() and suffix != ".json":
-        return from_text("")
-    if name in JSON_FORMATS or (name is None and records.looks_like_json(text)):
-        return _read_json(text, name)
+def _finish(found: Sequence[Any], time_unit: str | None) -> list[Transcript]:
+    return list(found) if found and isinstance(found[0], Transcript) else assemble(found, time_unit)
+
+
+def _is_json(text: str, name: str | None, suffix: str) -> bool:
+    if not text.strip():
+        return suffix == ".json"
+    if name is not None:
+        return name in JSON_FORMATS
+    if parsing.looks_like_json(text):
+        return True
+    return suffix in _JSON_SUFFIXES and not any(r.matches(text) for r in TEXT_FORMATS.values())
+
+
+def _read_text(
+    text: str, name: str | None, suffix: str, tiers: Sequence[str] | None
+) -> Sequence[Draft | Transcript]:
+    if name == "text" or not text.strip():
+        return [from_text(text)]
     name = name or _text_format(text, suffix)
-    if name == "text":
-        return from_text(text)
     if name is None:
-        return _read_json(text, None)
+        return timed_text.read_plain(text)
+    reader = TEXT_FORMATS[name]
     with expecting(name):
-        return TEXT_FORMATS[name].read(text)
+        return reader.read(text, tiers) if reader.has_tiers else reader.read(text)
 
 
 def _text_format(text: str, suffix: str) -> str | None:
-    """The format's name, or None for JSON. A suffix keeps a broken file from passing as text."""
-    for name, format in TEXT_FORMATS.items():
-        if format.matches(text):
-            return name
-    if unsupported := _UNSUPPORTED.match(text):
+    """The format's name, or None for plain text. A suffix keeps a broken file from being that."""
+    named = next((name for name, kind in TEXT_FORMATS.items() if suffix in kind.suffixes), None)
+    if unsupported := not annotation_tiers.is_elan(text) and _UNSUPPORTED.match(text):
         raise InputError(
             f"a file that starts with {unsupported[0].strip()!r} is not a supported transcript. "
             "Export it as SRT, WebVTT or plain text."
         )
     if suffix == ".conllu":
         raise InputError("CoNLL-U has its sentences already. Give it to evaluate or convert.")
-    if suffix in (".json", ".jsonl"):
-        return None
-    return next((name for name, kind in TEXT_FORMATS.items() if suffix in kind.suffixes), "text")
+    found = next((name for name, kind in TEXT_FORMATS.items() if kind.matches(text)), named)
+    return named if found == "timed-text" and named in ("srt", "vtt") else found
 
 
-def _read_json(content: str | list[Any], name: str | None) -> Transcript | list[Transcript]:
+def json_format(records: Sequence[Json]) -> str | None:
+    """The name of the first format that any of the opening records fits."""
+    tried = records[:_RECORDS_TRIED]
+    return next(
+        (name for name, kind in JSON_FORMATS.items() if any(map(kind.matches, tried))), None
+    )
+
+
+def _read_json(content: str | list[Any], name: str | None, unit: str | None) -> list[Transcript]:
     with expecting("a recogniser's JSON"):
-        found = records.as_records(records.parse(content) if isinstance(content, str) else content)
-        tried = found[:_RECORDS_TRIED]
-        matching = (name for name, kind in JSON_FORMATS.items() if any(map(kind.matches, tried)))
-        name = name or next(matching, None)
-    if name is None:
-        keys = ", ".join(repr(key[:30]) for key in list(found[0])[:8]) or "none"
-        raise InputError(
-            f"JSON of an unknown shape (its keys: {keys}). Give a recogniser's own output, or "
-            "a list of objects with text, start and end."
+        records = parsing.as_records(
+            parsing.parse(content) if isinstance(content, str) else content
         )
+        name = name or json_format(records)
+    keys = ", ".join(repr(key[:30]) for key in list(records[0])[:8]) or "none"
+    advice = "Give a recogniser's own output, or a list of objects with text, start and end."
+    if name is None:
+        raise InputError(f"JSON of an unknown shape (its keys: {keys}). {advice}")
     with expecting(f"{name} JSON"):
-        return JSON_FORMATS[name].read(found)
+        transcripts = _finish(JSON_FORMATS[name].read(records), unit)
+        if any(each.text for each in transcripts):
+            parsing.warn_of_unused_fields(records, transcripts)
+        elif has_japanese(str(records)):
+            raise InputError(f"read as {name} JSON, it has text but no final speech. {advice}")
+    return transcripts

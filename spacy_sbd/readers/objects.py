@@ -1,21 +1,21 @@
-"""Transcripts from Python objects, and from our own JSON Lines."""
+"""Transcripts from Python objects."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from ..errors import InputError
-from ..transcript.assembly import join
+from ..errors import InputError, warn
 from ..transcript.plain_text import from_text
+from ..transcript.recordings import Draft, assemble, guess_unit, restarts
 from ..transcript.times import Silence
 from ..transcript.transcript import Transcript
-from ..transcript.word_alignment import words_of
+from .json_fields import Fields, Json, Table
 from .parsing import expecting
-from .whisper import are_words, is_whisperx, read_whisper, read_whisperx
+from .producers import WHISPER, WHISPERX, are_words
 
 __all__ = ["as_transcript", "from_segments", "from_text", "from_words", "is_segment"]
 
 _TUPLE_FIELDS = ("text", "start", "end", "speaker")
-_FIELDS = (*_TUPLE_FIELDS, "word", "words", "probability", "score", "seek")
+_FIELDS = (*_TUPLE_FIELDS, "word", "words", "probability", "score", "seek", "duration")
 
 
 def from_words(words: Iterable[Any]) -> Transcript:
@@ -27,22 +27,38 @@ def from_words(words: Iterable[Any]) -> Transcript:
     """
     items = list(words)
     with expecting("words, each (text, start, end) or with those fields"):
-        rows = [_fields(item) for item in items]
-        rows = [{**row, "word": row["word"] if "word" in row else row["text"]} for row in rows]
-        columns = words_of(rows, speaker="speaker")
-        silence = Silence.BETWEEN
-        if any("probability" in row for row in rows):
-            silence = Silence.IN_NEXT_TOKEN
-        elif any("score" in row for row in rows):
-            silence = Silence.IN_PREVIOUS_WORD
-        elif all(end is None for end in columns.ends):
-            silence = Silence.ONSETS_ONLY
-        fragments = (
-            silence is Silence.IN_NEXT_TOKEN
-            or all(len(text) <= 1 for text in columns.texts)
-            or any(text != text.strip() for text in columns.texts)
-        )
-        return join([columns._replace(separated=not fragments)], silence=silence)
+        return read_words([_fields(item) for item in items])[0].join()
+
+
+def is_word(record: Json) -> bool:
+    return "word" in record
+
+
+def read_words(rows: Sequence[Json]) -> list[Draft]:
+    table = Table(rows)
+    words = Fields("word|text").read(table)
+    if None in words.texts:
+        raise KeyError("text")
+    silence = Silence.BETWEEN
+    if "probability" in table.keys:
+        silence = Silence.IN_NEXT_TOKEN
+    elif "score" in table.keys:
+        silence = Silence.IN_PREVIOUS_WORD
+    elif all(end is None for end in words.ends):
+        silence = Silence.ONSETS_ONLY
+    fragments = (
+        silence is Silence.IN_NEXT_TOKEN
+        or all(len(text) <= 1 for text in words.texts)
+        or any(text != text.strip() for text in words.texts)
+    )
+    return [Draft([words._replace(separated=not fragments)], None, silence)]
+
+
+def has_own_space(word: Any) -> bool:
+    """Whether a word carries a space, which shows that its neighbours need none added."""
+    fields = _fields(word)
+    text = fields["word"] if "word" in fields else fields["text"]
+    return text != text.strip()
 
 
 def from_segments(segments: Iterable[Any]) -> Transcript:
@@ -80,7 +96,13 @@ def is_segment(item: Any) -> bool:
 
 
 def _from_result(result: Mapping[str, Any]) -> Transcript:
-    return read_whisperx([result]) if is_whisperx(result) else read_whisper([result])
+    if not WHISPER.matches(result):
+        raise KeyError("segments")
+    drafts = (WHISPERX if WHISPERX.matches(result) else WHISPER).read([result])
+    if restarts(drafts[0].parts):
+        warn("the clock starts again, and later times are lost. Pass each recording by itself.")
+        return drafts[0]._replace(per_second=guess_unit(drafts)).join()
+    return assemble(drafts)[0]
 
 
 def _hold_words(rows: list[Mapping[str, Any]]) -> bool:

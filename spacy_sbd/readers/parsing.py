@@ -2,13 +2,14 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 from xml.etree.ElementTree import Element
 
-from ..errors import InputError
-from ..transcript.word_alignment import Json
+from ..errors import InputError, warn
+from ..transcript.transcript import Transcript
+from .json_fields import Json
 
 _JSON_START = re.compile(r"""\s*(?:\{\s*(?:["'}]|$)|\[\s*(?:[{"]|\[\s*[\d"{\[]|\]?\s*$))""")
 _GAP = re.compile(r"[\s,\ufeff\x1a]*")
@@ -20,6 +21,12 @@ _SEGMENT_FIELDS = {"start": 2, "end": 3, "text": 4}
 
 _UNFINISHED = {"failed", "error", "queued", "started", "processing", "in_progress", "running"}
 _NO_SPEECH = {"o", "NoMatch", "InitialSilenceTimeout", "EndOfDictation"}
+_TIME_KEY = re.compile(
+    r"(?i)(?:start|begin|end|offset|from|onset|ts|t0|time_?stamps?)(?:$|_|time|ms|sec)|time$|開始"
+)
+_SPEAKER_KEY = re.compile(
+    r"(?i)(?:speaker|spk|talker|participant|話者)s?_?(?:id|name|label|tag|no|名)?s?$"
+)
 _REASONS = ("message", "error_message", "err_msg", "FailureReason", "Message", "detail")
 
 
@@ -71,7 +78,7 @@ def as_records(values: list[Any]) -> list[Json]:
     if not items:
         raise InputError("the JSON holds no results. Check that the recogniser finished.")
     records = [_record(item) for item in items]
-    heard = [record for record in records if _status(record) not in _NO_SPEECH]
+    heard = [record for record in records if not is_silence(record)]
     for record in heard or records:
         if status := _status(record):
             raise InputError(
@@ -79,6 +86,11 @@ def as_records(values: list[Any]) -> list[Json]:
                 "Save the response of a job that has finished successfully."
             )
     return heard
+
+
+def is_silence(record: Any) -> bool:
+    """Whether a service says that it heard no speech."""
+    return isinstance(record, dict) and _status(record) in _NO_SPEECH
 
 
 def _record(item: Any) -> Json:
@@ -119,6 +131,29 @@ def _reason(record: Json, status: str) -> str:
     reasons = (details.get(key) for key in _REASONS)
     reason = next((text for text in (error, *reasons) if text and isinstance(text, str)), None)
     return " ".join((f"{status}: {reason}" if reason else status).split())
+
+
+def warn_of_unused_fields(records: Sequence[Json], transcripts: Sequence[Transcript]) -> None:
+    """Name the fields that seem to hold times or speakers, if the transcripts have none."""
+    for what, pattern, wanted, found in (
+        ("times", _TIME_KEY, "'start' and 'end'", (t.timing != "none" for t in transcripts)),
+        ("speakers", _SPEAKER_KEY, "'speaker'", (t.has_speakers for t in transcripts)),
+    ):
+        keys = () if any(found) else filter(pattern.match, _filled_keys(records, 6))
+        if key := next(iter(keys), None):
+            warn(f"the {what} in {key!r:.40} cannot be used. Give each segment {wanted}.")
+
+
+def _filled_keys(value: Any, depth: int) -> Iterator[str]:
+    """The keys that have a value, going by the first few items of each list."""
+    if depth and isinstance(value, list | tuple):
+        for item in value[:3]:
+            yield from _filled_keys(item, depth - 1)
+    elif depth and isinstance(value, dict):
+        for key, item in value.items():
+            if not isinstance(item, bool | dict) and item not in (None, "", [], "UU", "?"):
+                yield key
+            yield from _filled_keys(item, depth - 1)
 
 
 WRONG_SHAPE = (LookupError, TypeError, AttributeError, ValueError, OverflowError, RecursionError)

@@ -11,7 +11,8 @@ from ..transcript.assembly import Piece
 from ..transcript.characters import INVISIBLE_RUN, LINE_BREAKS
 from ..transcript.times import LATEST_TIME
 from ..transcript.transcript import Break, GivenSentence, TimeResolution, Transcript
-from ..transcript.word_alignment import Json, timed_by, words_of
+from ..transcript.word_alignment import timed_by
+from .json_fields import Fields, Json, Table
 from .parsing import expecting
 
 _LINE_BREAK = re.compile(f"[{LINE_BREAKS}\t]+")
@@ -91,7 +92,7 @@ def _line(text: str, record: Json) -> _Line:
 
 def _pieces(text: str, rows: Sequence[Json], speaker: str | None) -> list[Piece]:
     """The recogniser's pieces. Where the text has been edited, they are fitted to it."""
-    words = words_of(rows, "text")
+    words = Fields(speaker="").read(Table(rows))._replace(texts=[row["text"] for row in rows])
     breaks = [sum({Break[name.upper()].value for name in row.get("breaks", ())}) for row in rows]
     if "".join(words.texts).rstrip() != text:
         fitted = timed_by(Piece(text), words)

@@ -1,115 +1,106 @@
-"""SRT, WebVTT and YouTube's json3, parsed into cues.
+"""SRT, WebVTT and YouTube's JSON, parsed into cues.
 
-The libraries pass over what they cannot parse, so the text is checked around them.
+Subtitle libraries pass over a cue that they cannot parse, and trim the blank lines by which
+rolling captions are known. Checking around them took more code than this.
 """
 
 import re
 from collections.abc import Sequence
 
 from ..errors import InputError
-from ..transcript.assembly import Piece, TimedWords, join
-from ..transcript.times import Silence, clock_seconds
-from ..transcript.transcript import Transcript
-from ..transcript.word_alignment import Json
-from .caption_markup import Caption, join_cues, without_sounds
+from ..transcript.assembly import Piece
+from ..transcript.recordings import Draft
+from ..transcript.times import clock_seconds
+from .caption_markup import read_captions
+from .json_fields import Fields, Json, Table, find
 
-_CLOCK = r"\d{1,4}:\d\d?(?::\d\d?)?(?:[,.]\d{1,3})?"
-_TIMING = re.compile(rf"^ ?{_CLOCK} ?-[ -] ?> ?\d", re.MULTILINE)
-_BROKEN_TIMING = re.compile(rf"^(?:[^\n]{{0,30}}\d ?-+> ?\d|\n\d+\n\d+:\d|{_CLOCK} ?-->).*", re.M)
-_VTT_TIMING = re.compile(r" ?(?:\d+:)?\d\d?:[0-5]?\d\.\d{1,3} ?--> ?(?:\d+:)?\d\d?:[0-5]?\d\.\d")
-_VTT_NOT_CUE = re.compile(r"(?:WEBVTT|NOTE|STYLE|REGION)\b")
-_LONGEST_NUMBER = 200
-_LONG_NUMBER = re.compile(rf"(?<![0-9])[0-9]{{{_LONGEST_NUMBER}}}")
-
-
-def _tidy(text: str) -> str:
-    """Shorten the runs of digits and blanks on which the libraries take quadratic time."""
-    if number := _LONG_NUMBER.search(text):
-        raise _broken(text, number[0], f"a number of {_LONGEST_NUMBER} digits or more")
-    text = re.sub(r"[^\S\n]{2,}|[^\S\n ]", " ", text)
-    return re.sub(r"\n(?: ?\n){3,}", "\n\n", text).strip()
-
-
-def _broken(text: str, found: str, what: str) -> InputError:
-    lines = found.strip().split("\n")
-    found = next((line for line in lines if not line.isdigit()), lines[0])
-    position = text.find(found + "\n") if found + "\n" in text else text.rfind(found)
-    place = f"line {text.count(chr(10), 0, position) + 1}: " if position >= 0 else ""
-    return InputError(f"{place}{what}: {found[:60]!r}. Mend or remove it.")
+_CLOCK = r"\d{1,4}:[0-5]?\d(?::[0-5]?\d)?(?:[,.]\d{1,6})?"
+_TIMING = re.compile(rf"({_CLOCK})\s*-[ -] ?>\s*({_CLOCK})(?:\s+[A-Za-z].*)?")
+_BROKEN_TIMING = re.compile(
+    r"-?\d+:[\d:,.]*\s*-+ ?>|.{0,30}-->\s*\d+:\d|\d\d:\d\d:\d\d,|\d\d:\d\d:\d?$"
+)
+_SRT_START = re.compile(rf"^ *\d+ *\n\s*{_CLOCK}\s*-[ -]* ?>", re.MULTILINE)
+_VTT_NOT_CUE = re.compile(
+    r"(?:\A\s*(?i:WEBVTT)|(?<=\n\n)(?:NOTE|STYLE|REGION)\b).*(?:\n(?!.*-->).+)*"
+)
 
 
 def is_srt(text: str) -> bool:
-    start = text[:10_000]
-    return bool(_TIMING.search(start) or re.match(rf"\s*\d+ *\n{_CLOCK} ?-*>", start))
+    return bool(_SRT_START.search(text[:2000]))
 
 
-def read_srt(text: str) -> Transcript:
-    import srt
-
-    cues = []
-    try:
-        for cue in srt.parse(_tidy(text).replace(" \n", "\n").replace("\n ", "\n") + "\n"):
-            if broken := _BROKEN_TIMING.search(cue.content):
-                raise _broken(text, broken[0].split("\n")[-1], "a broken SRT time line")
-            cues.append(Caption(cue.start.total_seconds(), cue.end.total_seconds(), cue.content))
-    except srt.SRTParseError as error:
-        if error.unmatched_content.strip():
-            raise _broken(text, error.unmatched_content, "not the start of an SRT cue") from error
-    return join_cues(cues)
+def read_srt(text: str) -> list[Draft]:
+    return [read_captions(_cues(text, "SRT"))]
 
 
 def is_vtt(text: str) -> bool:
     return text[:1000].lstrip()[:6].upper() == "WEBVTT"
 
 
-def read_vtt(text: str) -> Transcript:
-    import webvtt
+def read_vtt(text: str) -> list[Draft]:
+    text = _VTT_NOT_CUE.sub(lambda block: "\n" * block[0].count("\n"), text)
+    return [read_captions(_cues(text, "WebVTT"))]
 
-    # A line of one space is part of a cue, unless the next cue follows at once.
-    spaced = re.sub(r"\n \n(?=(?:.*\n)?[\d:.]+ ?-->)", "\n\n", _tidy(text))
-    blocks: list[str] = []
-    for block in re.split(r"\n\n+", re.sub("(?i)^webvtt", "WEBVTT", spaced)):
-        lines = block.split("\n")
-        timings = [line for line in lines if _VTT_TIMING.match(line) or "-->" in line]
-        if not block.strip() or (
-            _VTT_NOT_CUE.match(block) and not any(map(_VTT_TIMING.match, lines))
-        ):
-            continue
-        for line in timings:
-            if not _VTT_TIMING.match(line):
-                raise _broken(text, line, "a broken WebVTT time line")
-        if timings:
-            blocks.append(block)
-        elif blocks and "-->" in blocks[-1].rpartition("\n")[2]:
-            blocks[-1] += "\n \n" + block  # an editor has stripped the cue's line of one space
-        else:
-            raise _broken(text, block, "text outside any WebVTT cue")
-    body = "\n\n".join(blocks)
-    captions = webvtt.from_string(body if is_vtt(body) else "WEBVTT\n\n" + body).captions
-    if len(captions) != sum("-->" in line for line in body.split("\n")):
-        raise InputError("some WebVTT cues have impossible times. Mend them in a subtitle editor.")
-    return join_cues(
-        [
-            Caption(clock_seconds(cue.start), clock_seconds(cue.end), cue.raw_text)
-            for cue in captions
-        ]
-    )
+
+def _cues(text: str, kind: str) -> list[Piece]:
+    """Every line belongs to the cue above it, apart from the id just before a time line."""
+    lines = [line.strip() for line in text.split("\n")]
+    timings = {row: found for row, line in enumerate(lines) if (found := _TIMING.fullmatch(line))}
+    for row, line in enumerate(lines):
+        if row not in timings and _BROKEN_TIMING.match(line):
+            raise _broken(row, line, f"a broken {kind} time line")
+    numbered = kind == "SRT" and is_srt(text)
+    for row in timings:
+        above = next((r for r in (row - 1, row - 2) if r >= 0 and lines[r]), row)
+        named = (
+            kind == "WebVTT" and above == row - 1 and not lines[row - 2] and row - 3 not in timings
+        )
+        if above not in timings and (named or (numbered and lines[above].isdigit())):
+            lines[above] = ""
+    for row in range(min(timings, default=len(lines))):
+        if lines[row]:
+            raise _broken(row, lines[row], f"text outside any {kind} cue")
+    return [
+        Piece("\n".join(lines[row + 1 : stop]).rstrip(), *map(clock_seconds, timing.groups()))  # type: ignore[arg-type]
+        for (row, timing), stop in zip(timings.items(), [*timings, len(lines)][1:], strict=True)
+    ]
+
+
+def _broken(row: int, line: str, what: str) -> InputError:
+    return InputError(f"line {row + 1}: {what}: {line[:60]!r}. Mend or remove it.")
+
+
+def is_snippets(record: Json) -> bool:
+    first = find(record, "entries.0|snippets.0|transcript.0|")[0]
+    return isinstance(first, dict) and first.keys() == {"text", "start", "duration"}
+
+
+def read_snippets(records: Sequence[Json]) -> list[Draft]:
+    """youtube-transcript-api. A line stays on screen after the next has begun."""
+    items = [item for r in records for item in find(r, "entries.*|snippets.*|transcript.*|")]
+    texts, starts, ends, *_ = Fields().read(Table(items))
+    cues = [
+        Piece(text, start, min(end, following) if following > start else end)
+        for text, start, end, following in zip(texts, starts, ends, [*starts[1:], 0], strict=True)
+    ]
+    return [read_captions(cues)._replace(per_second=None)]
 
 
 def is_json3(record: Json) -> bool:
-    events = record.get("events")
-    return isinstance(events, list) and any("tStartMs" in event for event in events[:5])
+    return bool(find(record, "events.*.tStartMs", 5))
 
 
-def read_json3(records: Sequence[Json]) -> Transcript:
+def read_json3(records: Sequence[Json]) -> list[Draft]:
+    """YouTube's own format, which times each word of an automatic caption from its line's start."""
     events = [event for record in records for event in record["events"] if event.get("segs")]
     by_word = any("tOffsetMs" in seg for event in events for seg in event["segs"])
-    parts: list[Piece | TimedWords] = []
+    cues = []
     for event in events:
-        start, texts = event["tStartMs"], [without_sounds(seg["utf8"]) for seg in event["segs"]]
-        if by_word:
-            onsets = [start + seg.get("tOffsetMs", 0) for seg in event["segs"]]
-            parts.append(TimedWords(texts, onsets, [None] * len(texts)))
-        else:
-            parts.append(Piece("".join(texts), start, start + event.get("dDurationMs", 0)))
-    return join(parts, silence=Silence.ONSETS_ONLY, per_second=1000)
+        start, segs = event["tStartMs"] / 1000, event["segs"]
+        onsets = [f"<0:{start + seg.get('tOffsetMs', 0) / 1000:.3f}>" * by_word for seg in segs]
+        text = "".join(
+            onset + seg["utf8"] for onset, seg in zip(["", *onsets[1:]], segs, strict=True)
+        )
+        end = None if by_word else round(start + event.get("dDurationMs", 0) / 1000, 3)
+        cues.append(Piece(text, start + segs[0].get("tOffsetMs", 0) / 1000, end))
+    return [read_captions(cues, by_word=by_word)]

@@ -12,7 +12,7 @@ from ..doc.from_transcript import to_doc
 from ..japanese.roles import COMMAS, STOPS
 from ..pipeline.loading import pipeline_for, punctuator_for
 from ..transcript.backchannels import Backchannel, without_backchannels
-from ..transcript.transcript import Transcript
+from ..transcript.transcript import Break, Transcript
 from .edited_text import EditedText
 from .filler_removal import remove_fillers
 from .given import given_doc, settle_marks, with_given_times
@@ -55,7 +55,13 @@ def split_transcript(
         return talk
     speech, backchannels = (transcript, []) if in_place else without_backchannels(transcript)
     doc = settings.detect(nlp, to_doc(nlp, speech))
-    result = read_result(nlp, doc, speech, settings)
+    return in_order(read_result(nlp, doc, speech, settings), transcript, backchannels, settings)
+
+
+def in_order(
+    result: SplitResult, transcript: Transcript, backchannels: list[Backchannel], settings: Settings
+) -> SplitResult:
+    """The result for a whole transcript: with its backchannels again, and in the order of time."""
     result.transcript = transcript
     if transcript.timing != "none":
         _put_in_order(result)
@@ -93,14 +99,18 @@ def not_before(sentence: Sentence, time: float) -> Sentence:
 
 
 def _put_in_order(result: SplitResult) -> None:
-    """Speakers on their own channels may overlap, and then go by the starts of their sentences."""
-    apart = result.transcript.exact_speakers
+    """Speakers on their own channels or in their own cues may overlap, and then go by the starts
+    of their sentences."""
+    speech = result.speech
+    apart = speech.exact_speakers or speech.timing == "segments"
+    turns = set(speech.offsets[:-1][speech.breaks & Break.TURN.value > 0].tolist())
     latest: dict[str | None, float] = {}
     for index, sentence in enumerate(result.sentences):
         voice = sentence.speaker if apart else None
-        sentence = result.sentences[index] = not_before(sentence, latest.get(voice, 0.0))
+        floor = 0.0 if sentence.start_char in turns else latest.get(voice, 0.0)
+        sentence = result.sentences[index] = not_before(sentence, floor)
         latest[voice] = sentence.start or 0.0
-    if len(latest) > 1:
+    if len(latest) > 1 or turns:
         _sort_by_start(result)
 
 

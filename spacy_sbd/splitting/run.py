@@ -1,10 +1,12 @@
 """The one call that most programs need."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from ..pipeline.loading import Pipeline
 from ..readers.objects import as_transcript
+from ..transcript.plain_text import trace_text
 from ..transcript.transcript import Transcript
 from .options import Settings
 from .result import split_transcript
@@ -32,4 +34,13 @@ def split(
         drop_fillers: Leave out えー, あのー and the like.
     """
     settings = Settings(nlp, threshold, strong_clauses, punctuate, drop_fillers)
-    return split_transcript(as_transcript(speech), settings).sentences
+    transcript, places = (
+        trace_text(speech) if isinstance(speech, str) else (as_transcript(speech), None)
+    )
+    found = split_transcript(transcript, settings).sentences
+    if places is None:
+        return found
+    return [
+        replace(s, start_char=int(places[s.start_char]), end_char=int(places[s.end_char - 1]) + 1)
+        for s in found
+    ]

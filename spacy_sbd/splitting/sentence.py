@@ -21,7 +21,8 @@ class Sentence:
         start, end: Seconds, or None where the input has no times.
         score: The probability of the boundary at its end; 1.0 if that was given.
         source, recording: The file, and the recording's id in a file that can hold several.
-        start_char, end_char: Its place in the text of the `Transcript` or `Doc`.
+        start_char, end_char: Its place in the string that was given to `split` or `Stream`, or
+            else in the text of the `Transcript` or `Doc`.
         start_estimated, end_estimated: Whether the time is interpolated, not the recogniser's.
     """
 

@@ -5,9 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..transcript.assembly import Piece
+from ..transcript.assembly import Piece, number_speakers, settle_overlaps
+from ..transcript.speaker_labels import are_exact
 from ..transcript.times import pauses_between, repair_times
 from ..transcript.transcript import Transcript
+from ..transcript.whitespace import read_spacing
 
 
 class StreamBuffer:
@@ -21,15 +23,12 @@ class StreamBuffer:
     def __len__(self) -> int:
         return self.end - self.base
 
-    @property
-    def last_character(self) -> str:
-        return self._parts[-1].text[-1:] if self._parts else ""
-
     def add_pieces(self, pieces: Sequence[Piece]) -> None:
         """Add untimed pieces, as `TextCleaner` gives them."""
         if pieces:
             texts, _, _, speakers, breaks = zip(*pieces, strict=True)
-            self.add(Transcript.from_pieces(texts, pauses=np.nan, breaks=breaks, speakers=speakers))
+            untimed = Transcript.from_pieces(texts, pauses=np.nan, breaks=breaks, speakers=speakers)
+            self.add(replace(untimed, exact_speakers=are_exact(speakers)))
 
     def add(self, transcript: Transcript, breaks: int = 0) -> None:
         """Add a transcript, with the `Break` flags that stand before it."""
@@ -38,8 +37,13 @@ class StreamBuffer:
             self._parts[-1].breaks[0] |= breaks
             self.end += len(transcript.text)
 
-    def add_space(self) -> None:
+    def separate(self, text: str) -> None:
+        """Add a space if Latin words would touch once `text` is added, as between two segments."""
+        if not self._parts or not text:
+            return
         last = self._parts[-1]
+        if not read_spacing(f"{last.text[-1]}\n{text[0]}").spaced.any():
+            return
         offsets = np.append(last.offsets[:-1], len(last.text) + 1)
         self._parts[-1] = replace(last, text=last.text + " ", offsets=offsets)
         self.end += 1
@@ -51,13 +55,15 @@ class StreamBuffer:
             self.base = offset
 
     def transcript(self) -> Transcript:
-        """All that it holds, with times that run forwards."""
+        """All that it holds, with its times repaired as in a file."""
         joined = replace(self._joined(), source=None, recording=None)
         if joined.timing == "none":
             return joined
         starts, ends = joined.starts.copy(), joined.ends.copy()
-        repair_times(starts, ends, np.zeros(len(starts), int))
-        return replace(joined, starts=starts, ends=ends, pauses=pauses_between(starts, ends))
+        is_word = np.full(len(starts), joined.timing == "words")
+        repair_times(starts, ends, number_speakers(joined.speakers)[1], is_word)
+        pauses = pauses_between(starts, ends)
+        return settle_overlaps(replace(joined, starts=starts, ends=ends, pauses=pauses))
 
     def _joined(self) -> Transcript:
         if len(self._parts) > 1:

@@ -1,15 +1,23 @@
-"""What readers yield, and how it is put in order and joined into a Transcript."""
+"""The pieces that readers find, and how they are joined into a Transcript."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from . import characters as chars
-from .times import Silence, pauses_between, repair_times, trim_silence
+from .times import LATEST_TIME, Silence, pauses_between, repair_times, trim_silence
 from .transcript import Break, TimeResolution, Transcript
-from .whitespace import Spacing, read_spacing
+from .whitespace import WORD_GAP, Spacing, read_spacing
+
+# Terminal colours, recognisers' tags such as <|ja|>, and captions' notes of sounds.
+_NOT_SPEECH = re.compile(
+    r"\x1b\[[\d;]{0,20}m|<\|[^|]{1,20}\|>|[\[［] ?(?:音楽|拍手|笑い?|歓声|咳払い|咳|鼻息"
+    r"|ため息|叫び声|息をのむ音|(?i:music|applause|laughter|blank_audio|silence|noise)) ?[\]］]"
+)
 
 
 class Piece(NamedTuple):
@@ -19,7 +27,7 @@ class Piece(NamedTuple):
     start: float | None = None
     end: float | None = None
     speaker: str | None = None
-    breaks: int = Break.SEGMENT
+    breaks: int = Break.SEGMENT.value
 
 
 class TimedWords(NamedTuple):
@@ -35,7 +43,13 @@ class TimedWords(NamedTuple):
     speakers: Sequence[Any] | None = None
     speaker: Any = None
     separated: bool = False
-    breaks: int = Break.SEGMENT
+    breaks: int = Break.SEGMENT.value
+
+    def between(self, first: int, stop: int) -> "TimedWords":
+        """The words from index `first` up to `stop`."""
+        run = slice(first, stop)
+        speakers = self.speakers and self.speakers[run]
+        return TimedWords(self.texts[run], self.starts[run], self.ends[run], speakers, *self[4:])
 
 
 class _Columns:
@@ -48,7 +62,9 @@ class _Columns:
         self.speakers: list[Any] = []
         self.is_word = bytearray()
         self.segment_rows: list[int] = []
+        self.turn_rows: list[int] = []
         self.diarised = False
+        segment, turn = Break.SEGMENT.value, Break.TURN.value
         for part in parts:
             row = len(self.texts)
             if isinstance(part, TimedWords):
@@ -61,12 +77,13 @@ class _Columns:
                 self.ends.append(part.end)
                 self.speakers.append(part.speaker)
                 self.is_word.append(False)
-            if part.breaks & Break.SEGMENT.value and row < len(self.texts):
+            if part.breaks & segment and row < len(self.texts):
                 self.segment_rows.append(row)
+            if part.breaks & turn:
+                self.turn_rows.append(row)
 
     def _add_words(self, words: TimedWords) -> None:
-        # A line break keeps Latin words apart and, being layout, is no evidence.
-        self.texts += ["\n" + text for text in words.texts] if words.separated else words.texts
+        self.texts += [WORD_GAP + text for text in words.texts] if words.separated else words.texts
         self.starts += words.starts
         self.ends += words.ends
         self.is_word += b"\1" * len(words.texts)
@@ -86,34 +103,44 @@ def join(
     *,
     silence: Silence = Silence.BETWEEN,
     per_second: float = 1,
-    lines_are_evidence: bool = False,
+    exact_speakers: bool = True,
+    keep_spaces: bool = False,
+    plain_text: bool = False,
     recording: str | None = None,
 ) -> Transcript:
     """Join pieces: clean their white space, repair their times and find their pauses.
 
-    Times are in units of which there are `per_second` to a second.
+    Args:
+        silence: Where the producer hides the silence between words.
+        per_second: How many of the pieces' units of time make a second.
+        exact_speakers: False for a diariser's speakers. Speakers of single words never are exact.
+        keep_spaces: Keep the spaces between phrases, as subtitles use them for punctuation.
+        plain_text: Line breaks are evidence and not mere layout, and no tag is taken out.
     """
     columns = _Columns(parts)
     starts, ends = (_seconds(times) / per_second for times in (columns.starts, columns.ends))
     is_word = np.frombuffer(columns.is_word, dtype=bool)
-    spacing, owners = _place_characters(columns, is_word)
+    spacing, owners = _place_characters(columns, is_word, keep_spaces, plain_text)
 
     # Rows with no visible character drop out here, and their time becomes silence.
     opens_row = np.diff(owners, prepend=-1) > 0
     firsts = np.flatnonzero(opens_row)
     rows = owners[firsts]
     starts, ends, is_word = starts[rows], ends[rows], is_word[rows]
-    names, voices = _number_speakers(columns.speakers)
+    names, voices = number_speakers(columns.speakers)
     voices = voices[rows]
-    repair_times(starts, ends, voices)
+    repair_times(starts, ends, voices, is_word)
     morae = np.add.reduceat(chars.MORAE.take(spacing.kinds), firsts)
     trim_silence(starts, ends, np.where(is_word, morae, np.nan), silence)
     if silence is Silence.ONSETS_ONLY:  # an estimated end may pass a start further on
-        repair_times(starts, ends, voices)
+        repair_times(starts, ends, voices, is_word)
 
-    breaks = spacing.breaks if lines_are_evidence else spacing.breaks & Break.SPACE.value
+    breaks = spacing.breaks if plain_text else spacing.breaks & Break.SPACE.value
     segments = np.searchsorted(columns.segment_rows, rows, side="right")
     breaks[firsts[1:][np.diff(segments) > 0]] = Break.SEGMENT
+    if columns.turn_rows:
+        turns = np.searchsorted(columns.turn_rows, rows, side="right")
+        breaks[firsts[1:][np.diff(turns) > 0]] |= Break.TURN.value
 
     # A row with a break inside becomes several pieces, of which only the outer edges are timed.
     cuts = np.flatnonzero(opens_row | (breaks > 0))
@@ -122,7 +149,7 @@ def join(
     piece_starts = np.where(opens, starts[row_of], np.nan)
     piece_ends = np.where(np.roll(opens, -1), ends[row_of], np.nan)
     text, offsets = spacing.write()
-    return Transcript(
+    transcript = Transcript(
         text=text,
         offsets=np.append(offsets[cuts], len(text)),
         starts=piece_starts,
@@ -130,22 +157,55 @@ def join(
         pauses=pauses_between(piece_starts, piece_ends),
         breaks=breaks[cuts],
         speakers=tuple(names[voices[row_of]].tolist()),
-        exact_speakers=not columns.diarised,
+        exact_speakers=exact_speakers and not columns.diarised,
         timing=_timing(~(np.isnan(starts) & np.isnan(ends)), is_word),
         recording=recording,
     )
+    return settle_overlaps(transcript)
 
 
-def _seconds(times: list[Any]) -> np.ndarray:
+def settle_overlaps(transcript: Transcript) -> Transcript:
+    """Say what it means where cues overlap with no change of speaker.
+
+    A cue that lies inside an earlier one is someone else's, and so a turn. Where overlap is the
+    rule, as in YouTube's captions, an end only says how long a line is shown, and is cut back.
+    """
+    if transcript.timing != "segments":
+        return transcript
+    lasts = np.flatnonzero(~np.isnan(transcript.ends))  # the last piece of each cue
+    firsts, speakers = lasts[:-1] + 1, np.array(transcript.speakers, object)
+    starts, ends = transcript.starts[firsts], transcript.ends[lasts[1:]]
+    before, same = transcript.ends[lasts[:-1]], speakers[firsts] == speakers[firsts - 1]
+    overlaps = same & (starts < before)
+    if not overlaps.any():
+        return transcript
+    if (overlaps & (ends >= before)).sum() > max(len(firsts) / 4, 2):
+        ends = transcript.ends.copy()
+        ends[lasts[:-1][overlaps]] = starts[overlaps]
+        return replace(transcript, ends=ends, pauses=pauses_between(transcript.starts, ends))
+    # Looking only three cues back keeps one mistyped end from making turns of all that follow.
+    reach = np.max([np.append([0] * back, before)[: len(before)] for back in range(3)], axis=0)
+    inside = same & (starts < ends) & (ends < reach)
+    breaks = np.append(transcript.breaks, np.uint8(0))
+    breaks[np.append(firsts[inside], lasts[1:][inside] + 1)] |= Break.TURN.value
+    return replace(transcript, breaks=breaks[:-1])
+
+
+def _seconds(times: Sequence[Any]) -> np.ndarray:
     return np.fromiter(times, dtype=np.float64, count=len(times))
 
 
-def _place_characters(columns: _Columns, is_word: np.ndarray) -> tuple[Spacing, np.ndarray]:
+def _place_characters(
+    columns: _Columns, is_word: np.ndarray, keep_spaces: bool, plain_text: bool
+) -> tuple[Spacing, np.ndarray]:
     """The visible characters, and the row that each belongs to."""
     texts = columns.texts
     for row in columns.segment_rows:
         texts[row] = "\n" + texts[row]
-    spacing = read_spacing("".join(texts))
+    raw = "".join(texts)
+    if not plain_text:
+        raw = _NOT_SPEECH.sub(lambda found: "\0" * len(found[0]), raw)
+    spacing = read_spacing(raw, keep_spaces)
     lengths = np.fromiter(map(len, texts), dtype=np.int64, count=len(texts))
     owners = np.repeat(np.arange(len(texts)), lengths)[spacing.positions]
     # A closing mark takes no time to say and belongs to the word before, wherever it was put.
@@ -156,19 +216,21 @@ def _place_characters(columns: _Columns, is_word: np.ndarray) -> tuple[Spacing, 
     return spacing, np.maximum.accumulate(np.where(closing, 0, owners))
 
 
-def _number_speakers(speakers: list[Any]) -> tuple[np.ndarray, np.ndarray]:
+def number_speakers(speakers: Sequence[Any]) -> tuple[np.ndarray, np.ndarray]:
     """The distinct names, and each row's index into them."""
     if not speakers or speakers.count(None) == len(speakers):
         return np.array([None]), np.zeros(len(speakers), dtype=np.int64)
     numbers: dict[str | None, int] = {}
     number_of = {
-        label: numbers.setdefault(_name(label), len(numbers)) for label in dict.fromkeys(speakers)
+        label: numbers.setdefault(clean_name(label), len(numbers))
+        for label in dict.fromkeys(speakers)
     }
     voices = np.fromiter(map(number_of.__getitem__, speakers), np.int64, count=len(speakers))
     return np.array(list(numbers), dtype=object), voices
 
 
-def _name(label: Any) -> str | None:
+def clean_name(label: Any) -> str | None:
+    """A speaker's label as text with single spaces, or None if it is empty."""
     if label is None or label != label:  # tables mark a missing label with NaN
         return None
     return " ".join(chars.INVISIBLE_RUN.sub("", str(label)).split()) or None
@@ -184,25 +246,25 @@ def _timing(timed: np.ndarray, is_word: np.ndarray) -> TimeResolution:
 _UTTERANCE_GAP = 0.5
 
 
-def utterances(words: TimedWords, speaker: object) -> Iterator[TimedWords]:
-    """Cut one channel's words, timed in seconds, at its longer silences."""
-    starts, ends = words.starts, words.ends
-    cuts = [
-        index
-        for index in range(1, len(starts))
-        if None not in (starts[index], ends[index - 1])
-        and float(starts[index]) - float(ends[index - 1]) >= _UTTERANCE_GAP
-    ]
-    for first, stop in pairwise([0, *cuts, len(starts)]):
-        run = slice(first, stop)
-        yield TimedWords(words.texts[run], starts[run], ends[run], None, speaker, True, breaks=0)
+def utterances(words: TimedWords, speaker: object, per_second: float = 1) -> Iterator[TimedWords]:
+    """Cut one channel's words at its longer silences."""
+    starts, ends = _seconds(words.starts), np.fmax.accumulate(_seconds(words.ends))
+    cuts = np.flatnonzero(starts[1:] / per_second - _UTTERANCE_GAP >= ends[:-1] / per_second) + 1
+    for first, stop in pairwise([0, *cuts.tolist(), len(starts)]):
+        yield words.between(first, stop)._replace(speakers=None, speaker=speaker, breaks=0)
+
+
+def start_of(part: Piece | TimedWords) -> float | None:
+    """The first start that it has."""
+    starts = part.starts if isinstance(part, TimedWords) else [part.start]
+    return next((float(start) for start in starts if start is not None), None)
 
 
 def in_time_order(parts: Iterable[Piece | TimedWords]) -> list[Piece | TimedWords]:
-    """Sort by start. An untimed part stays behind the one that it followed."""
+    """Sort by start. A part with no valid start stays behind the one that it followed."""
     keyed, time = [], 0.0
     for part in parts:
-        starts = part.starts if isinstance(part, TimedWords) else [part.start]
-        time = next((float(start) for start in starts if start is not None), time)
+        start = start_of(part)
+        time = start if start is not None and 0 <= start <= LATEST_TIME else time
         keyed.append((time, part))
     return [part for _, part in sorted(keyed, key=lambda pair: pair[0])]

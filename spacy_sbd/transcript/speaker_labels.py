@@ -1,68 +1,191 @@
-"""Speaker labels such as `田中：` at the start of a line, told apart from ordinary colons."""
+"""What opens a line: a speaker's label such as `田中：` or `（姉）`, or a mark such as `>>`.
+
+A file's structure says which labels are speakers: they recur, or nearly every turn has one. Only
+where it says nothing does the look of a name count.
+"""
 
 import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
-LONGEST_NAME = 24
-_MOST_HIRAGANA = 7
-_NAME_TEXT = rf"[^:：、。？！?!「」\n]{{1,{LONGEST_NAME}}}"
-_LABEL = re.compile(rf"({_NAME_TEXT})([:：])")
-_UNFINISHED_LABEL = re.compile(rf"(?:{_NAME_TEXT}[:：]?)?")
-_HIRAGANA = re.compile("[ぁ-ゖ]")
-_NAME = re.compile(
-    r"""
-    (?: [^\W\d_ぁ-ゖ] (?:[^\Wぁ-ゖ]|[ \u3000・.\-()（）])*     # 田中, Speaker 1, 山田（司会）
-        (?: [ぁ-ゖ]{1,2}[こみりきえかおなゆ] 子? )?             # 山田はなこ
-      | お?[^\W\d_]{1,4}? (?=さん|さま|くん|ちゃん|様|先生)    # お客さま
-      | [ぁ-ゖ]{2,4} | 聞き手 | 話し手 | 語り手 | 子ども )
-    (?: さん | さま | くん | ちゃん | 様 | 先生 )?
-    """,
-    re.VERBOSE,
+from ..errors import warn
+from .assembly import Piece, clean_name
+from .dictionary import parts_of_speech
+from .transcript import Break
+
+_NAME = r"[^:：。？！?!「」\ud800-\udfff]{1,64}"
+_IN_BRACKETS = r"[\[［【(（]([^:：。、\[\]［］【】()（）\ud800-\udfff]{1,40})[\]］】)）]"
+# A colon inside a clock time, a ratio, a URL or a path ends no label.
+_NUMBERED = r"(?i:話者|発言者|参加者|スピーカー|speaker|spk)[ _-]?(?:\d+|[A-Z?])"
+_STYLES = {
+    "colon": re.compile(
+        rf"(?:{_IN_BRACKETS}|({_NUMBERED}|[A-Z]\d+(?!.\d\d)|{_NAME}(?!(?<=\d).\d)))[:：](?![/\\:])"
+    ),
+    "brackets": re.compile(_IN_BRACKETS),
+}
+_TURN_MARK = re.compile(r"(?:(>>+|＞＞+|≫|[-‐－–](?![-‐－–>\d]))|[・•●■](?![・•●■])|\* ) ?")
+_MAY_OPEN = re.compile(r"[-‐－–>＞≫・•●■*\[［【(（]|[^:：。]{1,64}[:：]")
+_PHRASE = re.compile(
+    r"[ぁ-ゖ]、|^\d+\. |(?:です|ます|した|とおり|通り|ように|たとえば|つまり|から|まで|[はを])$"
 )
-_NUMBERED_SPEAKER = re.compile(r"(?i)(話者|発言者|参加者|スピーカー|speaker|spk|[a-z])[ _]?\d+")
-# Words that introduce a value or a remark rather than a turn.
-_HEADING = re.compile(
-    r"""(?ix)
-    (?: 注意?|注記|補足|備考|参考|参照|出典|例|例文|結論|結果|理由|原因|目的|概要|要約|要点|内容
-      | 課題|問題点?|方法|手順|条件|重要|日時|日付|日程|時間|時刻|期限|期間|場所|会場|住所|電話
-      | 議題|件名|題名|出席者?|欠席者?|決定事項|価格|料金|金額|合計|比率|割合|意味|次回
-      | テーマ|タイトル|ポイント|メモ|ステップ|リンク|メール|第\w+[章節部回]
-      | url|tel|fax|e-?mail|note|todo|ps
-      | つまり|たとえば|ただし|ちなみに|すなわち|まとめ|なお|まず|あと|また|では|でも|だから
-      | はい|ええ|うん|あの|えっと|えーと|[こそあ]れ[はが]?|.*(?:です|ます|でした|ました)[かねよ]?
-      | .*(?:とおり|ように|として|のみ|より)
-    ) \s* \d*
-    """
+_SOUND = re.compile(r"(?i)(?:[のい]声|音|音楽|笑い?|拍手|歓声|ため息|沈黙|ジングル|BGM|\bSE)$")
+# A heading such as 予算, a number or a clause needs more proof than a name such as 2班 丁田.
+_DOUBTFUL = re.compile(r"[一-龥々ァ-ー]+|\d+|(?:[^ぁ-ゖ]*[ぁ-ゖ]){8}.*|[A-Z]{3,}")
+_ROLE = re.compile(
+    rf"{_NUMBERED}|[A-ZＡ-Ｚ]\d*|[A-Z][a-z]+,? [A-Z][a-z]+.*|.*(?:iPhone|iPad)"
+    r"|(?:.*(?:さん|さま|くん|ちゃん|[様氏君長員者師生役官手部課室局係])|[父母兄姉弟妹夫妻客私僕]"
+    r"|司会|進行|ゲスト|ホスト|男性?|女性?|子ども|一同|ナレーション|ナレーター|インタビュアー"
+    r"|オペレーター)[ \dA-ZＡ-Ｚ]*"
 )
+_NOT_PEOPLE = re.compile(r".*(?:[出欠]席者|参加者|担当者|対象者|[\d一二三全内外]部)")
+_NOT_IN_NAMES = {"動詞", "助動詞", "形容詞", "副詞", "接続詞", "感動詞", "代名詞"}
+_DIARISERS_LABEL = re.compile(_NUMBERED)
+_LIKELY_NAME = re.compile(r"(?:[^ぁ-ゖ:：、。？！「」]*[ぁ-ゖ]){0,7}[^ぁ-ゖ:：、。？！「」]*")
+_LONGEST_LIVE_NAME = 24  # twice as many Latin letters
+_MOST, _MANY = 0.75, 0.25  # shares of a file's turns that open with a label
+_BRACKETS_HOLD = 3.0  # seconds: subtitles name a speaker anew after a longer silence
 
 
-def split_label(line: str) -> tuple[str | None, str]:
-    """The speaker that a line opens with, if any, and the rest of the line."""
-    label = _LABEL.match(line)
-    if not label:
-        return None, line
-    name, rest = label[1].strip(), line[label.end() :]
-    if name[:1] + name[-1:] in ("[]", "【】"):
-        name = name[1:-1].strip()
-    if _is_name(name) and not _continues(label[1][-1], label[2], rest[:1], name):
-        return " ".join(name.split()), rest
-    return None, line
+@lru_cache(maxsize=10_000)
+def looks_like_name(label: str) -> bool:
+    """Whether it is a person's name, a role or a numbered speaker, in any file."""
+    name = re.sub(r"(?<=.) ?[(（].*", "", label)
+    if _ROLE.fullmatch(name):
+        return not _NOT_PEOPLE.fullmatch(name)
+    # The honorific makes Sudachi read 林 or 山口 as a person.
+    tags = [tag for _, tag in parts_of_speech(name + "さん")]
+    return any(tag[2] == "人名" for tag in tags) and not _NOT_IN_NAMES & {tag[0] for tag in tags}
 
 
-def may_become_label(line: str) -> bool:
-    """Whether `split_label` needs more of this unfinished line before it can decide."""
-    return bool(_UNFINISHED_LABEL.fullmatch(line)) and _few_hiragana(line)
+def may_be_name(line: str) -> bool:
+    """Whether a line has the shape of a display name."""
+    closed = sum(map(line.count, "(（[［【")) == sum(map(line.count, ")）]］】"))
+    return bool(re.fullmatch(_NAME, line)) and closed and not _PHRASE.search(line)
 
 
-def _few_hiragana(text: str) -> bool:
-    return len(_HIRAGANA.findall(text)) <= _MOST_HIRAGANA
+def are_exact(speakers: Iterable[str | None]) -> bool:
+    """False if some are a diariser's numbers, since its changes of speaker may be misplaced."""
+    return not any(name and _DIARISERS_LABEL.fullmatch(name) for name in set(speakers))
 
 
-def _is_name(name: str) -> bool:
-    return bool(_NAME.fullmatch(name)) and _few_hiragana(name) and not _HEADING.fullmatch(name)
+def opening_length(line: str) -> int:
+    """How many characters of a live line must have come before its label can be read."""
+    start = line[: _LONGEST_LIVE_NAME * (2 if line[:_LONGEST_LIVE_NAME].isascii() else 1)]
+    length = name.end() if (name := _LIKELY_NAME.match(start)) else 0
+    return length + (3 if line[length : length + 1] in (":", "：") else 1)
 
 
-def _continues(before: str, colon: str, after: str, name: str) -> bool:
-    """Whether the colon is inside a clock time, a ratio, a URL or a path."""
-    if before.isdigit() and after.isdigit():
-        return not _NUMBERED_SPEAKER.fullmatch(name)
-    return after in ("/", "\\") or (colon == ":" and before.isascii() and "!" <= after <= "~")
+class _Label(NamedTuple):
+    style: str
+    name: str
+    end: int
+
+
+def _labels(line: str, start: int) -> Iterator[_Label]:
+    for style, pattern in _STYLES.items():
+        label = pattern.match(line, start)
+        name = label and clean_name(label[label.lastindex or 0])
+        if label and name and may_be_name(name):
+            yield _Label(style, name, label.end())
+
+
+class Turns:
+    """Follows who is speaking. Let it `survey` a whole file, or what has come of a stream, and
+    then read the lines or cues in order."""
+
+    def __init__(self) -> None:
+        self.speaker: str | None = None
+        self._style = ""  # of the label that named `speaker`
+        self._turns = 0
+        self._labelled: Counter[str] = Counter()  # turns, by the style of their label
+        self._uses: Counter[tuple[str, str]] = Counter()
+        self._recurring: set[str] = set()  # styles
+        self._last: list[tuple[str, str]] = []
+        self._repeats = False  # whether a label comes again with no change of speaker
+        self._heard_until = 0.0
+        self._warned = False
+
+    def survey(self, turns: Iterable[Sequence[str]]) -> None:
+        """Count the labels in these cues or paragraphs, each given as its stripped lines."""
+        for lines in turns:
+            self._turns += 1
+            for number, line in enumerate(lines):
+                if not _MAY_OPEN.match(line):
+                    continue
+                mark = _TURN_MARK.match(line)
+                found = [label[:2] for label in _labels(line, mark.end() if mark else 0)]
+                self._uses.update(found)
+                self._recurring.update(key[0] for key in found if self._uses[key] > 1)
+                if found and not number:
+                    self._labelled.update(style for style, _ in found)
+                    self._repeats |= found == self._last
+                    self._last = found
+
+    def read_line(self, line: str, *, opens_cue: bool = False) -> tuple[int, int]:
+        """Update `speaker`. Return how many characters are no speech, and the `Break` flags."""
+        if not _MAY_OPEN.match(line):
+            return 0, 0
+        mark = _TURN_MARK.match(line)
+        skip, flags = (mark.end(), Break.TURN.value) if mark else (0, 0)
+        if mark and mark[1]:  # someone else, whereas a bullet is the same person's next item
+            self.speaker, self._style = None, ""
+        labels = sorted(_labels(line, skip), key=lambda label: -self._labelled[label.style])
+        for label in labels:
+            if self._is_speaker(label, opens_cue):
+                self.speaker, self._style = label.name, label.style
+                return label.end, flags
+        for label in labels:
+            if label.style == self._style and not _SOUND.search(label.name):
+                self.speaker, self._style = None, ""
+                if not self._warned:
+                    warn(f"cannot tell whether {label.name!r} is a speaker, so it stays as text.")
+                self._warned = True
+        return skip, flags
+
+    def _is_speaker(self, label: _Label, opens_cue: bool) -> bool:
+        if label.style == "brackets" and _SOUND.search(label.name):
+            return False
+        share = self._labelled[label.style] / self._turns if self._turns > 1 else 0
+        if share >= _MOST or (share >= _MANY and label.style in self._recurring):
+            if self._uses[label[:2]] > 1 or (opens_cue and share >= _MOST):
+                return True
+            if not _DOUBTFUL.fullmatch(label.name) and (share >= _MOST or label.style == "colon"):
+                return True
+        return looks_like_name(label.name)
+
+    def read_cue(self, cue: Piece) -> list[Piece]:
+        """A piece for each turn in the cue, without its label. Only the outer edges are timed."""
+        if cue.speaker is not None:  # the format names the speaker, so a colon is mere text
+            return [cue]
+        lines = lines_of(cue)
+        names_every_cue = self._repeats and self._labelled[self._style] >= _MOST * self._turns
+        silence = (cue.start or 0) - self._heard_until
+        if names_every_cue or (self._style == "brackets" and silence > _BRACKETS_HOLD):
+            self.speaker = None
+        self._heard_until = cue.end or float("inf")
+        if len(lines) == 1 and _STYLES["brackets"].fullmatch(lines[0]):  # a note, not a label
+            self.speaker = None if self._style == "brackets" else self.speaker
+            return [cue._replace(speaker=self.speaker)]
+        turns: list[tuple[str | None, int, list[str]]] = []
+        flags = cue.breaks
+        for number, line in enumerate(lines):
+            skip, turn = self.read_line(line, opens_cue=not number)
+            flags |= turn
+            if not line[skip:].strip():
+                continue
+            if flags or not turns or self.speaker != turns[-1][0]:
+                turns.append((self.speaker, flags, []))
+            turns[-1][2].append(line[skip:])
+            flags = 0
+        pieces = [Piece("\n" + "\n".join(said), None, None, *who) for *who, said in turns]  # type: ignore[arg-type]
+        if pieces:
+            pieces[0] = pieces[0]._replace(start=cue.start)
+            pieces[-1] = pieces[-1]._replace(end=cue.end)
+        return pieces
+
+
+def lines_of(cue: Piece) -> list[str]:
+    """The cue's lines that hold anything, stripped."""
+    return [line for line in map(str.strip, cue.text.split("\n")) if line]

@@ -1,5 +1,6 @@
 """Repair a recogniser's times, and recover the pauses that it hid in word durations."""
 
+import re
 from enum import Enum, auto
 
 import numpy as np
@@ -9,6 +10,7 @@ SHORTEST_PAUSE = 0.1
 _USUAL_MORA = 0.125
 _MORA_RANGE = (0.08, 0.3)
 _WORDS_FOR_RATE = 3
+_FRAMES_FOR_RATE = 100
 # Saying something takes `slope * morae + extra` of the recording's median mora. The values for
 # Whisper's tokens were fitted to its output for speech with known pauses.
 _TOKEN_LENGTH = (0.75, 0.3)
@@ -27,24 +29,39 @@ class Silence(Enum):
     ONSETS_ONLY = auto()  # a word has no end of its own, and lasts until the next
 
 
-def clock_seconds(clock: str) -> float:
-    """Seconds from `1.5`, `01:01.500` or `00:01:01,500`."""
-    fields = (clock.replace(",", ".") if ":" in clock else clock).split(":")
-    return round(sum(float(field) * 60**power for power, field in enumerate(fields[::-1])), 6)
+def clock_seconds(clock: str, frames_per_second: int = 30) -> float:
+    """Seconds from `1.5`, `1.5s`, `01:01.500`, `00:01:01,500` or, with frames, `00:01:01:15`."""
+    fields = re.split("[:;：]", clock.strip().removesuffix("s"))
+    frames = float(fields.pop()) / frames_per_second if len(fields) == 4 else 0
+    if len(fields) > 1:
+        fields[-1] = fields[-1].replace(",", ".")
+    return round(sum(float(field) * 60**n for n, field in enumerate(fields[::-1])) + frames, 6)
 
 
-def repair_times(starts: np.ndarray, ends: np.ndarray, voices: np.ndarray) -> None:
-    """Make impossible times unknown and each voice's times run forwards, in place."""
+def frame_rate(text: str) -> int:
+    """The frames in a second of a file's timecodes, going by the highest frame that it names."""
+    frames = [int(frame) for frame in re.findall(r"\d[:;]\d\d[:;]\d\d[:;](\d\d)\b", text)]
+    rates = (24, 25, 30, 50, 60, 100) if len(frames) >= _FRAMES_FOR_RATE else (30, 60, 100)
+    return next(rate for rate in rates if rate > max(frames, default=0))
+
+
+def repair_times(
+    starts: np.ndarray, ends: np.ndarray, voices: np.ndarray, is_word: np.ndarray
+) -> None:
+    """Make impossible times unknown and each voice's starts run forwards, in place.
+
+    All arrays are (pieces,). A word ends by the time that the next starts; a cue may overlap.
+    """
     times = np.column_stack([starts, ends])
     times[~((times >= 0) & (times <= LATEST_TIME))] = np.nan
     if np.any(np.diff(times[~np.isnan(times)]) < 0):
         order = np.argsort(voices, kind="stable")
         for rows in np.split(order, np.flatnonzero(np.diff(voices[order])) + 1):
-            times[rows] = _run_forwards(times[rows])
+            times[rows] = _run_forwards(times[rows], is_word[rows])
     starts[:], ends[:] = times.T
 
 
-def _run_forwards(times: np.ndarray) -> np.ndarray:
+def _run_forwards(times: np.ndarray, is_word: np.ndarray) -> np.ndarray:
     starts, ends = times.T
     # One start far too late would drag all that follow along with it.
     timed = np.flatnonzero(~np.isnan(starts))
@@ -52,8 +69,9 @@ def _run_forwards(times: np.ndarray) -> np.ndarray:
     before, here, after, later = around[:-3], around[1:-2], around[2:-1], around[3:]
     times[timed[:-1][(here > later) & (before <= after) & (here > after)]] = np.nan
     next_starts = np.append(np.fmin.accumulate(starts[::-1])[-2::-1], np.nan)
-    np.copyto(ends, next_starts, where=(ends > next_starts) & ~(next_starts < starts))
-    return np.where(np.isnan(times), np.nan, np.fmax.accumulate(times.ravel()).reshape(-1, 2))
+    np.copyto(ends, next_starts, where=is_word & (ends > next_starts) & ~(next_starts < starts))
+    binding = np.column_stack([starts, np.where(is_word, ends, np.nan)])
+    return np.maximum(times, np.nan_to_num(np.fmax.accumulate(binding.ravel())).reshape(-1, 2))
 
 
 def trim_silence(starts: np.ndarray, ends: np.ndarray, morae: np.ndarray, silence: Silence) -> None:

@@ -48,7 +48,8 @@ class Transcript:
 
     Attributes:
         offsets: Piece `i` is `text[offsets[i]:offsets[i + 1]]`.
-        starts, ends: NaN where the source gave none. One speaker's times never run backwards.
+        starts, ends: NaN where the source gave none. One speaker's starts never run backwards,
+            but a cue may end after the next one starts.
         pauses: The silence before each piece. Zero is "no pause" and NaN is "unknown".
         breaks: The `Break` flags before each piece.
         exact_speakers: False for a diariser's output, whose changes of speaker may be a little off.

@@ -1,37 +1,12 @@
-"""Turn a producer's word lists into `Words`, and fit them to the text that it displays."""
+"""Fits a recogniser's timed words to the text that it displays."""
 
-from collections.abc import Mapping, Sequence
 from itertools import accumulate, pairwise
 from typing import Any
 
 from ..errors import InputError
 from .assembly import Piece, TimedWords
 
-Json = Mapping[str, Any]
 LONGEST_ALIGNED_TEXT = 300_000
-
-
-def column(items: Sequence[Json], key: str) -> list[Any]:
-    return [item.get(key) for item in items]
-
-
-def words_of(
-    items: Sequence[Json],
-    text: str = "word",
-    start: str = "start",
-    end: str = "end",
-    speaker: str | None = None,
-    *,
-    separated: bool = False,
-) -> TimedWords:
-    """Columns from a list of objects, given the producer's keys. Only the text must be there."""
-    return TimedWords(
-        [item[text] for item in items],
-        column(items, start),
-        column(items, end),
-        column(items, speaker) if speaker else None,
-        separated=separated,
-    )
 
 
 def timed_by(segment: Piece, words: TimedWords) -> Piece | TimedWords:
@@ -41,13 +16,11 @@ def timed_by(segment: Piece, words: TimedWords) -> Piece | TimedWords:
     """
     if segment.speaker is not None:
         words = words._replace(speaker=segment.speaker)
-    if not segment.text.strip():
-        return words
     if words.starts.count(None) == len(words.starts) and not any(words.speakers or ()):
         return segment
     if "".join(words.texts) == segment.text:
         return words._replace(separated=False) if words.separated else words
-    return _align(segment.text, words) or segment
+    return (segment.text.strip() and _align(segment.text, words)) or segment
 
 
 def _align(text: str, words: TimedWords) -> TimedWords | None:

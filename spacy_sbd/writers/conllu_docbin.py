@@ -1,6 +1,10 @@
 """CoNLL-U and DocBin, for other language tools."""
 
+import re
 from functools import cache
+from pathlib import PurePath
+from unicodedata import normalize
+from zlib import crc32
 
 import conllu
 import spacy
@@ -29,17 +33,31 @@ def write_conllu(talks: list[SplitResult]) -> str:
         _ginza.cache_clear()
     ginza, trees = _ginza(), []
     for talk in talks:
-        docs = (_as_one_sentence(ginza, sentence.text) for sentence in talk.sentences)
+        # UD asks for composed characters, and for no white space as a word.
+        texts = [" ".join(normalize("NFC", s.text).split()) for s in talk.sentences]
+        name, docs = _talk_id(talk), (_as_one_sentence(ginza, text) for text in texts)
         parsed = ginza.pipe(docs, batch_size=_BATCH_SENTENCES)
         shown = tqdm(parsed, "parsing", len(talk.sentences), leave=False, delay=2, disable=None)
         for number, (doc, sentence) in enumerate(zip(shown, talk.sentences, strict=True), 1):
             comments = {
-                "sent_id": "-".join([*talk.name.split(), str(number)]),
-                **{key: getattr(sentence, key) for key in ("speaker", "start", "end", "text")},
+                "sent_id": f"{name}-{number}",
+                **{key: getattr(sentence, key) for key in ("speaker", "start", "end")},
+                "text": doc.text,
             }
             known = {key: str(value) for key, value in comments.items() if value is not None}
             trees.append(conllu.TokenList(list(map(_row, doc)), conllu.Metadata(known)).serialize())
     return "".join(trees)
+
+
+def _talk_id(talk: SplitResult) -> str:
+    """The file's name, and a checksum of its text to tell it from one in another folder."""
+    transcript = talk.transcript
+    parts = (
+        PurePath(transcript.source or "").name,
+        transcript.recording,
+        f"{crc32(transcript.text.encode()):08x}",
+    )
+    return re.sub(r"[^\w.-]+", "_", normalize("NFC", "-".join(filter(None, parts))))
 
 
 @cache

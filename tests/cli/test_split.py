@@ -134,7 +134,7 @@ def test_a_mistake_gets_one_line_and_writes_nothing(run, arguments, cause):
 def test_a_stream_takes_only_utf8_text(run):
     assert run("split --stream", TEXT.encode("utf-8-sig")) == (0, LINES, "")
     assert "not UTF-8" in run("split --stream", TEXT.encode("cp932"))[2]
-    assert "plain text" in run("split --stream", SRT.encode())[2]
+    assert "JSON array" in run("split --stream", SRT.encode())[2]
 
 
 def test_a_stream_prints_before_its_input_ends_and_flushes_on_ctrl_c():

@@ -38,10 +38,11 @@ def assert_sound(transcript):
     assert not (transcript.pauses < 0).any()
     for speaker in set(transcript.speakers):
         own = [name == speaker for name in transcript.speakers]
-        times = np.c_[transcript.starts, transcript.ends][own].ravel()
-        times = times[~np.isnan(times)]
-        assert np.isfinite(times).all()
-        assert (np.diff(times, prepend=0) >= 0).all()
+        times = np.c_[transcript.starts, transcript.ends][own]
+        assert not np.isinf(times).any()
+        # A cue may end after the next one starts, but nothing comes before an earlier start.
+        assert not (times < np.fmax.accumulate(times[:, :1])).any()
+        assert not (times < 0).any()
 
 
 def check(text, name):
@@ -90,7 +91,9 @@ def test_any_times_lose_no_text(rows):
     for make in (from_words, from_segments):
         transcript = make(rows)
         assert_sound(transcript)
-        assert transcript.text.replace(" ", "") == "".join(r[0] for r in rows).replace(" ", "")
+        kept, given = transcript.text.replace(" ", ""), "".join(r[0] for r in rows).replace(" ", "")
+        # Segments that are out of order go to their times.
+        assert kept == given if make is from_words else sorted(kept) == sorted(given)
         rest, lifted = without_backchannels(transcript)
         assert_sound(rest)
         text = rest.text

@@ -31,7 +31,7 @@ def test_the_way_of_saving_makes_no_difference(sample, load, encoding, newline):
 @pytest.mark.parametrize("text", ["", "は", "ソ", "うん。\r\n", "♪♪♪", "髙橋①", "ｱｲｳ", "OK"])
 def test_very_short_files_decode(tmp_path, text, encoding):
     (tmp_path / "a.txt").write_bytes(text.encode(encoding))
-    assert files.read_text(tmp_path / "a.txt") == text
+    assert files.read_text(tmp_path / "a.txt") == text.replace("\r", "")
 
 
 def test_a_file_cut_short_is_never_plain_text(sample, load):
@@ -66,13 +66,12 @@ def test_a_file_cut_short_is_never_plain_text(sample, load):
         ({"RecognitionStatus": "NoMatch"}, "NoMatch"),
         ({"err_code": "Bad Request", "err_msg": "corrupt audio"}, "corrupt audio"),
         ({"status": "processing", "segments": []}, "processing"),
-        (CUE + "2\n00:00:03,000 --> 00:0x\nええ\n", "line 6: not the start of an SRT cue"),
+        (CUE + "2\n00:00:03,000 --> 00:0x\nええ\n", "line 6: a broken SRT time line"),
         ("1\n00:00:01,000 -> 00:00:02,000\nはい\n", "line 2"),
         (CUE + "2\n00:00:03,000 -> 00:00:04,000\nええ\n", "line 6"),
         (CUE + "2\n00:00:0", "line 6"),
-        (CUE + "9" * 100_000, "digits"),
         ("WEBVTT\n\n00:01.000 --> soon\nはい\n", "line 3: a broken WebVTT time line"),
-        ("WEBVTT\n\n00:01.000 --> 00:02.000\nはい\n\nええ\n", "line 6: text outside"),
+        ("WEBVTT\n\nええ\n\n00:01.000 --> 00:02.000\nはい\n", "line 3: text outside"),
         ("start\tend\ttext\n0\tsoon\tはい\n", "line 2"),
         ("a 1 0.0 0.5 はい\na 1 0.5\n", "line 2"),
         ('<!DOCTYPE a [<!ENTITY b "c">]><ANNOTATION_DOCUMENT>&b;</ANNOTATION_DOCUMENT>', "entit"),

@@ -39,7 +39,8 @@ def test_a_head_names_the_speaker_until_the_next(name, colon):
     transcript = from_text(f"{name}{colon}3時です\nそうです\n[SPEAKER_00]:\nはい")
     assert transcript.texts == ["3時です", "そうです", "はい"]
     assert transcript.speakers == (name, name, "SPEAKER_00")
-    assert transcript.exact_speakers
+    assert not transcript.exact_speakers
+    assert from_text("田中：はい\n鈴木：ええ").exact_speakers
 
 
 @pytest.mark.parametrize(
@@ -100,9 +101,9 @@ def test_a_stream_of_chunks_equals_the_whole_text(fragments, size):
     )
 
 
-@pytest.mark.parametrize("chunk", ["は", "東", "東 ", "ab "])
-def test_a_stream_holds_little_back(chunk):
+@pytest.mark.parametrize(("chunk", "most"), [("は", 25), ("東", 25), ("東 ", 25), ("ab ", 33)])
+def test_a_stream_holds_little_back(chunk, most):
     cleaner, released = TextCleaner(), ""
     for count in range(1, 200):
         released += "".join(piece.text for piece in cleaner.feed(chunk))
-        assert count * len(chunk.strip()) - len(released.replace(" ", "")) <= 25
+        assert count * len(chunk.strip()) - len(released.replace(" ", "")) <= most

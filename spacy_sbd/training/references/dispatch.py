@@ -13,8 +13,8 @@ from tqdm import tqdm
 from ...errors import InputError
 from ...files import decode, files_in, read_file
 from ...readers.dispatch import SUFFIXES, TEXT_FORMATS, read_bytes
-from ...readers.local import has_split_characters
 from ...readers.parsing import WRONG_SHAPE, looks_like_json
+from ...readers.whisper_cpp import has_split_characters
 from .csj import NoClauseUnitsError, is_csj, read_csj
 from .reference import Reference
 from .timed_transcripts import read_plain, reference_of

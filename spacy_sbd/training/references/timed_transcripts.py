@@ -8,7 +8,7 @@ from itertools import accumulate, groupby, pairwise
 from ...errors import InputError
 from ...japanese.roles import STOPS
 from ...transcript.backchannels import without_backchannels
-from ...transcript.speaker_labels import split_label
+from ...transcript.speaker_labels import Turns
 from ...transcript.transcript import Break, Transcript
 from .punctuated_text import split_documents, split_line, split_sentences
 from .reference import Reference, main_speaker
@@ -27,11 +27,13 @@ def read_plain(text: str, name: str) -> list[Reference]:
 
 def _plain_reference(document: str, name: str) -> Reference:
     turns: list[tuple[str | None, list[str]]] = [(None, [])]
-    for line in document.splitlines():
-        speaker, speech = split_label(line.strip())
-        if speaker is not None:
-            turns.append((speaker, []))
-        turns[-1][1].append(speech)
+    lines, labels = [line.strip() for line in document.splitlines()], Turns()
+    labels.survey([line] for line in lines if line)
+    for line in lines:
+        skip, _ = labels.read_line(line)
+        if skip or labels.speaker != turns[-1][0]:
+            turns.append((labels.speaker, []))
+        turns[-1][1].append(line[skip:])
     said = [(who, text) for who, lines in turns for text in split_sentences("\n".join(lines))]
     texts = [text for _, text in said]
     transcript = Transcript.from_pieces(texts, speakers=[who for who, _ in said])
