@@ -1,12 +1,11 @@
 """Every output format, from Python."""
 
-import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
 from itertools import chain
 from typing import Any
 
-from ..errors import InputError
+from ..errors import InputError, warn
 from ..files import FilePath, write_atomically
 from ..readers.objects import as_transcript
 from ..splitting.options import Settings
@@ -77,10 +76,9 @@ def _renamed(
     new: dict[Any, str] = {str(label): " ".join(name.split()) for label, name in names.items()}
     found = dict.fromkeys(filter(None, chain.from_iterable(t.speakers for t in transcripts)))
     if missing := [label for label in new if label not in found]:
-        warnings.warn(
+        warn(
             f"{transcripts[0].source or 'The input'}: has no speaker {', '.join(missing)} to "
-            f"rename. Its speakers: {', '.join(found) or 'none'}.",
-            stacklevel=2,
+            f"rename. Its speakers: {', '.join(found) or 'none'}."
         )
     return [
         replace(each, speakers=tuple(map(new.get, each.speakers, each.speakers)))

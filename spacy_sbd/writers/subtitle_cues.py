@@ -1,12 +1,11 @@
 """Subtitle cues: joined and timed so that one is on the screen at a time, and can be read."""
 
-import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from math import inf
 
-from ..errors import InputError
+from ..errors import InputError, warn
 from ..splitting.options import Settings
 from ..splitting.result import SplitResult, split_transcript
 from ..splitting.sentence import Sentence
@@ -227,4 +226,4 @@ def _report_speed(cues: list[Cue], limit: float, name: str) -> None:
     ]
     if fast:
         head = f"{name}: {len(fast)} of {len(cues)} cues have over {limit:g} characters a second:"
-        warnings.warn("\n".join([head, *fast]), stacklevel=2)
+        warn("\n".join([head, *fast]))

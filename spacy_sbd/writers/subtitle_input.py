@@ -1,12 +1,11 @@
 """Mends the segments whose times leave no room for subtitles: loops, and hurried ones."""
 
-import warnings
 from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
-from ..errors import InputError
+from ..errors import InputError, warn
 from ..transcript.times import pauses_between
 from ..transcript.transcript import Break, Transcript
 from .marks import columns
@@ -47,10 +46,9 @@ def for_subtitles(transcript: Transcript) -> Transcript:
     if not looped.any():
         return transcript
     first = looped.argmax()
-    warnings.warn(
+    warn(
         f"{name}: {looped.sum()} segments repeat the one before and take no time, so they get no "
-        f"cue of their own. The first is {texts[first][:20]} at {clock(starts[first])}.",
-        stacklevel=2,
+        f"cue of their own. The first is {texts[first][:20]} at {clock(starts[first])}."
     )
     rest = transcript.select((~looped).repeat(np.diff(edges)).nonzero()[0])
     return replace(rest, pauses=pauses_between(rest.starts, rest.ends))

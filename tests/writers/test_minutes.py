@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from spacy_sbd import InputError, from_segments, render
+from spacy_sbd import InputError, InputWarning, from_segments, render
 
 MEETING = from_segments(
     [("会議を始めます。資料はありますか？", 1, 5, "A"), ("机の上にあります", 65, 67, "B")]
@@ -34,7 +34,7 @@ def test_two_labels_for_one_person_make_one_turn():
 
 
 def test_a_wrong_renaming_is_named():
-    with pytest.warns(UserWarning, match="no speaker C to rename. Its speakers: A, B"):
+    with pytest.warns(InputWarning, match="no speaker C to rename. Its speakers: A, B"):
         render(MEETING, "minutes", speakers={"C": "森"})
     with pytest.raises(InputError, match="speakers is"):
         render(MEETING, "minutes", speakers="A=森")

@@ -9,7 +9,7 @@ import webvtt
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from spacy_sbd import InputError, from_segments, from_words, render, subtitles
+from spacy_sbd import InputError, InputWarning, from_segments, from_words, render, subtitles
 
 LONG = "昨日は朝から強い雨が降っていたんですけれども午後になってから急に空が明るくなりました"
 PARTS = [
@@ -103,7 +103,7 @@ def test_a_late_stop_does_not_move_the_cue():
 
 def test_a_loop_is_shown_once_and_named():
     loop = [("チャンネル登録をお願いします。", 2, 2)] * 150
-    with pytest.warns(UserWarning, match="149 segments repeat .* at 00:00:02"):
+    with pytest.warns(InputWarning, match="149 segments repeat .* at 00:00:02"):
         cues = cues_of(*loop, ("はい。", 4, 5), ("はい。", 5, 6))
     assert [(cue.text, cue.start) for cue in cues] == [
         (loop[0][0], 2),
@@ -161,7 +161,7 @@ def test_a_phrase_that_fits_a_line_is_never_broken(phrase):
 
 def test_broadcast_style_has_spaces_for_stops_and_reports_fast_cues():
     speech = [("はい、1,200円です。", 0, 4), ("「本当に。」と聞くの?", 5, 9), (LONG[:21], 10, 12)]
-    with pytest.warns(UserWarning, match=r"1 of 3 cues .*\n +3  00:00:10.000 +8.4  昨日は"):
+    with pytest.warns(InputWarning, match=r"1 of 3 cues .*\n +3  00:00:10.000 +8.4  昨日は"):
         cues = cues_of(*speech, style="broadcast", threshold=1)
     assert [cue.text for cue in cues[:2]] == ["はい 1,200円です", "「本当に」と聞くの？"]
     assert max(map(len, cues[2].lines)) <= 13
@@ -191,7 +191,7 @@ def width(line):
     return sum(1 if east_asian_width(character) in "WFA" else 0.5 for character in line)
 
 
-@pytest.mark.filterwarnings("ignore:.*characters a second")
+@pytest.mark.filterwarnings("ignore::spacy_sbd.InputWarning")
 @settings(max_examples=120, deadline=None, derandomize=True)
 @given(
     st.lists(
