@@ -15,7 +15,7 @@ from .errors import InputError
 
 LARGEST_FILE = 512 * 2**20
 _ENCODINGS = ["iso2022_jp_ext", "utf_8", "utf_16", "cp932", "euc_jp"]  # the first that fits wins
-_NOT_TEXT = re.compile("\0|\x1b\\$[B@]")
+_NOT_TEXT = ("\0", "\x1b$B")  # binary data, and broken ISO-2022-JP
 # Almost any bytes are valid CP932, so broken UTF-8 and EUC-JP would pass, looking like this.
 _GARBLED = re.compile("[縺繧繝][^ぁ-ん]|[､･][｡-ﾟ][､･][｡-ﾟ]|[\x80\uf8f0-\uf8f3]")
 
@@ -66,7 +66,8 @@ def decode(data: bytes, source: str, encoding: str | None = None) -> str:
         raise InputError(f"Unknown encoding {encoding!r}. Give one such as cp932.") from None
     except UnicodeError as error:
         raise InputError(f"{source}: {error}. Check --encoding.") from None
-    return re.sub("\r\r?\n|\r", "\n", text).removeprefix("\ufeff")
+    text = text.removeprefix("\ufeff")
+    return re.sub("\r\r?\n|\r", "\n", text) if "\r" in text else text
 
 
 def _decode_japanese(data: bytes, source: str) -> str:
@@ -82,7 +83,7 @@ def _decode_japanese(data: bytes, source: str) -> str:
         raise InputError(
             f"{source}: may be CP932 (Shift_JIS) or EUC-JP. Say which with --encoding."
         )
-    if not names or _NOT_TEXT.search(texts[names[0]]):
+    if not names or any(sign in texts[names[0]] for sign in _NOT_TEXT):
         raise InputError(
             f"{source}: has broken bytes, or is not text in UTF-8, CP932 (Shift_JIS), EUC-JP, "
             "ISO-2022-JP or UTF-16 with a byte order mark. Save it as UTF-8, or give --encoding."

@@ -169,6 +169,7 @@ def _describes(tier: _Tier, earlier: _Tier) -> bool:
     if tier.participant != earlier.participant or 2 * len(pairs) <= len(tier.pieces):
         return False
     texts = [text for text, _ in pairs]
-    is_reading = all(len(own) >= len(other) and not _KANJI.search(own) for own, other in pairs)
-    is_copy = sum(ratio(*pair) for pair in pairs) > _ALIKE * len(pairs)
-    return bool(tier.participant) or is_reading or is_copy or 4 * len(set(texts)) <= len(texts)
+    alike = sum(ratio(*pair) for pair in pairs) / len(pairs)
+    in_kana = all(len(own) >= len(other) and not _KANJI.search(own) for own, other in pairs)
+    is_copy = alike > _ALIKE or (in_kana and (alike > _ALIKE / 2 or len(pairs) > 3))
+    return bool(tier.participant) or is_copy or 4 * len(set(texts)) <= len(texts)

@@ -93,14 +93,7 @@ def read(path: str | PathLike[str], **options: Any) -> Transcript:
     return transcripts[0]
 
 
-def read_all(
-    path: str | PathLike[str],
-    *,
-    format: str | None = None,
-    encoding: str | None = None,
-    time_unit: str | None = None,
-    tiers: Sequence[str] | None = None,
-) -> list[Transcript]:
+def read_all(path: str | PathLike[str], **options: Any) -> list[Transcript]:
     """A transcript for each recording in a file. Each option overrides what the file suggests.
 
     Args:
@@ -109,14 +102,7 @@ def read_all(
         time_unit: "s", "cs", "ms" or "us", for times whose unit the format does not fix.
         tiers: The names of the TextGrid or ELAN tiers that hold speech.
     """
-    return read_bytes(
-        read_file(path),
-        source=str(path),
-        format=format,
-        encoding=encoding,
-        time_unit=time_unit,
-        tiers=tiers,
-    )
+    return read_bytes(read_file(path), source=str(path), **options)
 
 
 def read_bytes(

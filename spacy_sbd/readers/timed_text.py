@@ -64,7 +64,7 @@ LAYOUTS = {
     "time, then name or text": _layout(r"CLOCK(?:\s+|：|(?=[（【]))(?:[-–|] )?TEXT", 0.1, False),
     "Notta on one line": _layout(r"NAME\s+OPEN?CLOCKCLOSE?\s+TEXT", 0.5, False),
 }
-_ANY_TIME = re.compile(r"\d[:;]\d|\ds? ?--?> ?\d")
+_ANY_TIME = re.compile(r":(?<=\d:)\d|;(?<=\d;)\d|>(?<=->) ?\d")
 _UNREAD_STAMP = re.compile(r"(?:[^。、]{0,40}[\s\[(（【])?\d+:\d\d(?::\d\d)?(?![\dぁ-ゖ]| [ぁ-ゖ])")
 _BROKEN_STAMP = re.compile(r"\[[\d:.]{5,16} -->")
 # What tools write between the speech: LRC's tags, Whisper's messages, headings and notices.
@@ -134,8 +134,12 @@ def _layouts_of(lines: Sequence[str]) -> list[Layout]:
     return []
 
 
+def _has_time(text: str) -> bool:
+    return any(sign in text for sign in ":;>") and bool(_ANY_TIME.search(text))
+
+
 def is_timed_text(text: str) -> bool:
-    return bool(_ANY_TIME.search(text) and _layouts_of(_lines(text)))
+    return bool(_has_time(text) and _layouts_of(_lines(text)))
 
 
 def blocks(
@@ -232,7 +236,7 @@ def read_block(turns: Turns, block: Piece) -> list[Piece]:
 def read_plain(text: str) -> list[Draft] | list[Transcript]:
     """Text with no stamps. Its paragraphs may open with a line that names the speaker."""
     text = "\n".join(_lines(text)) if "**" in text else text
-    _warn_of_stamps(text.split("\n") if _ANY_TIME.search(text) else ())
+    _warn_of_stamps(text.split("\n") if _has_time(text) else ())
     paragraphs = [Piece(part.strip()) for part in re.split(r"\n\s*\n", text) if part.strip()]
     if len(paragraphs) < 2 or not (named := _named(paragraphs)):
         return [from_text(text)]

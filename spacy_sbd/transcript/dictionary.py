@@ -20,16 +20,13 @@ def sudachi_dictionary() -> Any:
         ) from error
 
 
-def parts_of_speech(text: str) -> list[tuple[str, tuple[str, ...]]]:
-    """Each word of a short text, with Sudachi's tags for it."""
-    words = sudachi_dictionary().create("A").tokenize(text)
-    return [(word.surface(), word.part_of_speech()) for word in words]
+def parts_of_speech(text: str) -> list[tuple[str, ...]]:
+    """Sudachi's tags for each word of a short text."""
+    return [word.part_of_speech() for word in sudachi_dictionary().create("A").tokenize(text)]
 
 
 @lru_cache(maxsize=10_000)
 def fuse(left: str, right: str) -> bool:
     """Whether two words read as other words once they touch, as 今 and 日本 give 今日 and 本."""
-    joined = [word for word, _ in parts_of_speech(left + right)]
-    if len(joined) != 2 or joined == [left, right]:
-        return False
-    return len(parts_of_speech(left)) == len(parts_of_speech(right)) == 1
+    is_word = sudachi_dictionary().lookup
+    return bool(is_word(left + right[0]) and is_word(right) and not is_word(left + right))

@@ -7,7 +7,7 @@ import numpy as np
 
 from . import characters as chars
 from .assembly import Piece, join
-from .speaker_labels import Turns, are_exact, opening_length
+from .speaker_labels import MAY_OPEN, Turns, are_exact, opening_length
 from .transcript import Transcript
 from .whitespace import LOOK_AHEAD, LOOK_BACK, read_spacing
 
@@ -27,10 +27,12 @@ def trace_text(text: str) -> tuple[Transcript, np.ndarray | None]:
 
     The places are None if nothing was taken out.
     """
+    if text and " " not in text and not MAY_OPEN.match(text) and text.isprintable():
+        return Transcript.from_pieces([text], pauses=np.nan), None
     lines, turns = _LINE_BREAK.sub("\n", text).split("\n"), Turns()
     turns.survey([opening] for line in lines if (opening := line.lstrip(_BLANKS)))
     runs: list[tuple[str | None, int, list[str]]] = []
-    for line in lines:
+    for line in lines if turns.found_any else ["\n".join(lines)]:
         speech, flags = _without_label(turns, line, line.lstrip(_BLANKS))
         if flags or not runs or turns.speaker != runs[-1][0]:
             runs.append((turns.speaker, flags, []))
@@ -38,8 +40,6 @@ def trace_text(text: str) -> tuple[Transcript, np.ndarray | None]:
     pieces = [
         Piece("\n".join(said) + "\n", None, None, speaker, flags) for speaker, flags, said in runs
     ]
-    if text and pieces[0].text[:-1] == text and " " not in text and text.isprintable():
-        return Transcript.from_pieces([text], pauses=np.nan), None
     exact = are_exact(piece.speaker for piece in pieces)
     transcript = join(pieces, plain_text=True, exact_speakers=exact)
     if text.startswith(transcript.text) and len(pieces) == 1 and pieces[0].speaker is None:

@@ -26,7 +26,7 @@ _STYLES = {
     "brackets": re.compile(_IN_BRACKETS),
 }
 _TURN_MARK = re.compile(r"(?:(>>+|＞＞+|≫|[-‐－–](?![-‐－–>\d]))|[・•●■](?![・•●■])|\* ) ?")
-_MAY_OPEN = re.compile(r"[-‐－–>＞≫・•●■*\[［【(（]|[^:：。]{1,64}[:：]")
+MAY_OPEN = re.compile(r"[-‐－–>＞≫・•●■*\[［【(（]|[^:：。\n]{1,64}[:：]")
 _PHRASE = re.compile(
     r"[ぁ-ゖ]、|^\d+\. |(?:です|ます|した|とおり|通り|ように|たとえば|つまり|から|まで|[はを])$"
 )
@@ -55,7 +55,7 @@ def looks_like_name(label: str) -> bool:
     if _ROLE.fullmatch(name):
         return not _NOT_PEOPLE.fullmatch(name)
     # The honorific makes Sudachi read 林 or 山口 as a person.
-    tags = [tag for _, tag in parts_of_speech(name + "さん")]
+    tags = parts_of_speech(name + "さん")
     return any(tag[2] == "人名" for tag in tags) and not _NOT_IN_NAMES & {tag[0] for tag in tags}
 
 
@@ -85,10 +85,15 @@ class _Label(NamedTuple):
 
 def _labels(line: str, start: int) -> Iterator[_Label]:
     for style, pattern in _STYLES.items():
-        label = pattern.match(line, start)
-        name = label and clean_name(label[label.lastindex or 0])
-        if label and name and may_be_name(name):
-            yield _Label(style, name, label.end())
+        found = pattern.match(line, start)
+        if found and (name := _name_in(found[found.lastindex or 0])):
+            yield _Label(style, name, found.end())
+
+
+@lru_cache(maxsize=10_000)
+def _name_in(label: str) -> str | None:
+    name = clean_name(label)
+    return name if name and may_be_name(name) else None
 
 
 class Turns:
@@ -106,26 +111,29 @@ class Turns:
         self._repeats = False  # whether a label comes again with no change of speaker
         self._heard_until = 0.0
         self._warned = False
+        self.found_any = False  # whether a surveyed line may have a label or a mark
 
     def survey(self, turns: Iterable[Sequence[str]]) -> None:
         """Count the labels in these cues or paragraphs, each given as its stripped lines."""
         for lines in turns:
             self._turns += 1
             for number, line in enumerate(lines):
-                if not _MAY_OPEN.match(line):
+                if not MAY_OPEN.match(line):
                     continue
-                mark = _TURN_MARK.match(line)
+                self.found_any, mark = True, _TURN_MARK.match(line)
                 found = [label[:2] for label in _labels(line, mark.end() if mark else 0)]
-                self._uses.update(found)
-                self._recurring.update(key[0] for key in found if self._uses[key] > 1)
+                for key in found:
+                    self._uses[key] += 1
+                    self._labelled[key[0]] += not number
+                    if self._uses[key] > 1:
+                        self._recurring.add(key[0])
                 if found and not number:
-                    self._labelled.update(style for style, _ in found)
                     self._repeats |= found == self._last
                     self._last = found
 
     def read_line(self, line: str, *, opens_cue: bool = False) -> tuple[int, int]:
         """Update `speaker`. Return how many characters are no speech, and the `Break` flags."""
-        if not _MAY_OPEN.match(line):
+        if not MAY_OPEN.match(line):
             return 0, 0
         mark = _TURN_MARK.match(line)
         skip, flags = (mark.end(), Break.TURN.value) if mark else (0, 0)

@@ -92,7 +92,7 @@ def read_spacing(raw: str, keep_spaces: bool = False) -> Spacing:
         edges = np.sort(np.concatenate([[0, len(text)], spaces, lines]))
         index = edges.searchsorted(gaps)
         for start, gap, end in np.column_stack([edges[index - 1], gaps, edges[index + 1]]).tolist():
-            short = max(gap - start, end - gap) <= _LONGEST_FUSING_WORD and end - start > 2
+            short = max(gap - start, end - gap) <= _LONGEST_FUSING_WORD and end - gap > 1
             if breaks[gap] == Break.SPACE.value or (short and fuse(text[start:gap], text[gap:end])):
                 spaced[gap] = ord(" ")
     return Spacing(positions, codes, kinds, breaks, spaced)

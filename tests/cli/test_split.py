@@ -137,15 +137,16 @@ def test_a_stream_takes_only_utf8_text(run):
     assert "JSON array" in run("split --stream", SRT.encode())[2]
 
 
-def test_a_stream_prints_before_its_input_ends_and_flushes_on_ctrl_c():
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
+def test_a_stream_prints_before_its_input_ends_and_flushes_on_a_signal(ending):
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     with subprocess.Popen([*COMMAND, "--stream"], **pipes) as process:
         process.stdin.write(("晴れです。" + "机と椅子と" * 6).encode())
         process.stdin.flush()
         assert process.stdout.readline().decode() == "晴れです。\n"
-        process.send_signal(signal.SIGINT)
+        process.send_signal(ending)
         assert process.stdout.read().decode() == "机と椅子と" * 6 + "\n"
-        assert (process.wait(), process.stderr.read()) == (130, b"")
+        assert (process.wait(), process.stderr.read()) == (128 + ending, b"")
 
 
 def test_a_closed_pipe_is_quiet():
@@ -179,3 +180,54 @@ def test_broadcast_style_reports_fast_cues_on_standard_error():
     assert head.startswith(f"spacy-sbd: {EXAMPLE}: {len(cues)} of ")
     assert cues
     assert all(cue.split()[1].replace(".", ",") in done.stdout for cue in cues)
+
+
+def test_reading_options_and_warnings(run):
+    Path("c.csv").write_bytes("start,end,text\n100,200,こんにちは\n".encode("euc_jp"))
+    code, out, _ = run("split c.csv --encoding euc_jp --time-unit cs --to jsonl")
+    assert (code, json.loads(out)["end"]) == (0, 2)
+    with pytest.warns(spacy_sbd.InputWarning, match="^c.csv: .*--time-unit"):
+        run("split c.csv")
+
+
+def test_a_folder_is_not_fed_its_own_output(run):
+    save({"in/a.sbv": f"0:00:01.000,0:00:05.000\n{TEXT}\n", "in/b.lrc": f"[00:01.00]{TEXT}\n"})
+    for _ in range(2):
+        assert run("split in -o in/ --to srt")[0] == 0
+        assert listing("in") == ["a.sbv", "a.srt", "b.lrc", "b.srt"]
+    save({"in/a.srt": SRT})  # now it may be the user's own
+    assert "is an input" in run("split in -o in/ --to srt")[2]
+    assert Path("in/a.srt").read_text("utf-8") == SRT
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "定例会\n[00:01] 林: 晴れです。\n[00:04] 星野: 雨です。",
+        '{"word": "晴れです。", "start": 1000, "end": 2000, "speaker": "林"}\n'
+        '{"word": "雨です。", "start": 4000, "end": 5000, "speaker": "星野"}\n',
+    ],
+)
+@pytest.mark.filterwarnings("ignore::spacy_sbd.InputWarning")
+def test_a_stream_takes_timed_lines(run, lines):
+    found = map(json.loads, run("split --stream --to jsonl", lines.encode())[1].splitlines())
+    said = [(s["text"], s["start"], s["speaker"]) for s in found]
+    assert said == [("晴れです。", 1, "林"), ("雨です。", 4, "星野")]
+
+
+@pytest.mark.parametrize("closed", ["<&-", ">&-"])
+def test_a_closed_standard_stream_gets_one_line(closed):
+    done = subprocess.run(["sh", "-c", f'"$@" {closed}', "sh", *COMMAND], capture_output=True)
+    assert (done.returncode, done.stderr.count(b"\n"), b"closed" in done.stderr) == (1, 1, True)
+
+
+def test_a_killed_parent_leaves_nothing(tmp_path):
+    (tmp_path / "a.txt").write_text(f"{TEXT}\n", "utf-8")
+    (tmp_path / "b.txt").write_text("林：はい\n納期：月末", "utf-8")
+    os.mkfifo(tmp_path / "c.txt")  # a worker waits here for ever
+    arguments = [*COMMAND, "a.txt", "c.txt", "b.txt", "-j", "2", "-o", "all.jsonl"]
+    with subprocess.Popen(arguments, cwd=tmp_path, stderr=subprocess.PIPE) as process:
+        assert process.stderr.readline().decode().startswith("spacy-sbd: b.txt: cannot tell")
+        process.kill()
+        assert process.communicate(timeout=30)[1] == b""  # a live worker would hold the pipe open
+    assert listing(tmp_path) == ["a.txt", "b.txt"]

@@ -2,9 +2,11 @@
 
 import json
 import os
+import random
 import re
 
 import numpy as np
+import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -12,7 +14,9 @@ from spacy_sbd.errors import InputError
 from spacy_sbd.readers.dispatch import read_bytes
 from spacy_sbd.readers.objects import from_segments, from_words
 from spacy_sbd.transcript.backchannels import without_backchannels
+from tests.readers.layouts import LAYOUTS, random_talk
 
+pytestmark = pytest.mark.filterwarnings("ignore::spacy_sbd.InputWarning")
 fuzz = settings(
     max_examples=int(os.environ.get("FUZZ_EXAMPLES", 15)),
     derandomize="FUZZ_EXAMPLES" not in os.environ,
@@ -66,19 +70,30 @@ def places(value):
 @fuzz
 @given(edits=EDITS)
 def test_damaged_files(sample, edits):
-    text = sample.read_text("utf-8")
+    check_damaged(sample.read_text("utf-8"), sample.name, edits)
+
+
+@pytest.mark.parametrize("name", LAYOUTS)
+def test_damaged_layouts(name):
+    dice = random.Random(name)
+    for _ in range(fuzz.max_examples):
+        edits = [(dice.randrange(9999), dice.randrange(99)) for _ in range(dice.randint(1, 4))]
+        check_damaged(LAYOUTS[name](random_talk(dice, 3)), name, edits)
+
+
+def check_damaged(text, name, edits):
     tokens = re.findall(r"\w+|\W", text)
     for place, choice in edits:
         tokens[place % len(tokens)] = ODD_TEXTS[choice % len(ODD_TEXTS)]
-    check("".join(tokens), sample.name)
-    if "json" in sample.suffix:
+    check("".join(tokens), name)
+    if "json" in name:
         one_line = text.count("\n") == 1
         records = json.loads(text if one_line else "[" + text.replace("}\n{", "},{") + "]")
         spots = list(places(records))
         for place, choice in edits:
             holder, key = spots[place % len(spots)]
             holder[key] = ODD_VALUES[choice % len(ODD_VALUES)]
-        check(json.dumps(records), sample.name)
+        check(json.dumps(records), name)
 
 
 TIMES = st.none() | st.floats() | st.floats(0, 9)
