@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import pairwise, repeat
 from typing import Any, NamedTuple
 
@@ -102,37 +103,39 @@ class Analyser:
             surfaces = list(filter(None, surfaces))
         keys = zip(map(Morpheme.word_id, morphemes), surfaces, strict=True)
         rows = list(map(self._lexicon.rows.get, keys, repeat(-1)))
-        found = np.array(rows, np.int32)
-        if -1 in rows:
-            for index in np.flatnonzero(found < 0).tolist():
-                found[index] = self._learn(morphemes[index])
+        found = np.fromiter(rows, np.int32, len(rows))
+        for index in (found < 0).nonzero()[0].tolist():
+            found[index] = self._learn(morphemes[index], surfaces[index])
         return found
 
-    def _learn(self, morpheme: Morpheme) -> int:
-        row = self._lexicon.add(_entry(morpheme))
-        if morpheme.word_id() < _FIRST_SHARED_ID:
-            self._lexicon.rows[morpheme.word_id(), morpheme.raw_surface()] = row
+    def _learn(self, morpheme: Morpheme, surface: str) -> int:
+        key = morpheme.word_id(), surface
+        if (row := self._lexicon.rows.get(key)) is not None:  # met earlier in this window
+            return row
+        row = self._lexicon.add(_entry(morpheme, surface))
+        if key[0] < _FIRST_SHARED_ID:
+            self._lexicon.rows[key] = row
         if self.mode != "A":
             modes = [SplitMode.A] if self.mode == "B" else [SplitMode.A, SplitMode.B]
             splits = [morpheme.split(mode, add_single=True) for mode in modes]
             if len(splits[0]) > 1:
                 self._lexicon.parts[row] = [
-                    [_entry(part) for part in split if part.raw_surface()] for split in splits
+                    [_entry(part, text) for part in split if (text := part.raw_surface())]
+                    for split in splits
                 ]
         return row
 
 
-def _entry(morpheme: Morpheme) -> Entry:
-    *levels, kind, form = morpheme.part_of_speech()
-    return Entry(
-        morpheme.raw_surface(),
-        "-".join([level for level in levels if level != "*"]),
-        kind.strip("*"),
-        form.strip("*"),
-        morpheme.dictionary_form(),
-        morpheme.normalized_form(),
-        morpheme.reading_form(),
-    )
+def _entry(morpheme: Morpheme, surface: str) -> Entry:
+    tag, kind, form = _grammar(morpheme.part_of_speech())
+    lemma, norm = morpheme.dictionary_form(), morpheme.normalized_form()
+    return Entry(surface, tag, kind, form, lemma, norm, morpheme.reading_form())
+
+
+@cache
+def _grammar(part_of_speech: tuple[str, ...]) -> tuple[str, str, str]:
+    *levels, kind, form = part_of_speech
+    return "-".join([level for level in levels if level != "*"]), kind.strip("*"), form.strip("*")
 
 
 # Models always read mode A, whatever tokenizer made the Doc.

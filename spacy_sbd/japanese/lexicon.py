@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Hashable
+from functools import cache, lru_cache
 from typing import Any
 from zlib import crc32
 
@@ -31,7 +32,8 @@ COLUMNS = (
 ROLE, TRAITS, LENGTH, MORAE = map(COLUMNS.index, ("role", "traits", "length", "morae"))
 
 _DIGITS = re.compile(r"\d+")
-_WITHOUT_GLIDES = str.maketrans("", "", "ャュョァィゥェォ")
+_GLIDES = re.compile("[ャュョァィゥェォ]")
+_SILENT = Trait.SILENT.value
 _FUNCTION_TAGS = ("助詞", "助動詞", "接続詞", "連体詞", "感動詞-フィラー", "形状詞-助動詞語幹")
 
 
@@ -65,34 +67,45 @@ def norm_id(norm: str) -> int:
     return hash_string(norm) & 0xFFFFFFFF
 
 
-def _describe(entry: Entry) -> list[int]:
-    word = fold_word(entry.surface)
-    norm = "0" if entry.tag == "名詞-数詞" else entry.norm
-    # Without punctuation Sudachi cannot tell these two forms apart where it matters.
-    form = entry.conjugation_form.partition("-")[0].replace("連体形", "終止形")
-    kind = entry.tag + entry.conjugation_form
-    pos = "-".join(entry.tag.split("-")[:2]) + form
-    if entry.tag.startswith(_FUNCTION_TAGS):
-        shape = pos + (word if entry.conjugation_form else norm)
-    else:
-        shape = entry.tag + form
-    strings = (entry.reading, entry.tag, entry.conjugation_type, entry.conjugation_form)
+def _describe(entry: Entry) -> tuple[int, ...]:
+    surface, tag, conjugation_type, conjugation_form, _, norm, reading = entry
+    word = fold_word(surface)
+    if tag == "名詞-数詞":
+        norm = "0"
+    grammar, shape, is_function_word = _describe_grammar(tag, conjugation_type, conjugation_form)
+    if is_function_word:
+        shape = crc32((word if conjugation_form else norm).encode(), shape)
     role = role_of(entry)
     traits = traits_of(entry, role)
-    morae = len((entry.reading or entry.surface).translate(_WITHOUT_GLIDES))
-    return [
+    sounds = reading or surface
+    return (
         crc32(word.encode()),
         norm_id(norm),
-        *(crc32(text.encode()) for text in (*strings, kind, pos, shape, _ending(word))),
+        crc32(reading.encode()),
+        *grammar,
+        shape,
+        _ending(word[-1:]),
         role,
         traits,
-        len(entry.surface),
-        0 if traits & Trait.SILENT.value else max(morae, 1),
-    ]
+        len(surface),
+        0 if traits & _SILENT else len(sounds) - len(_GLIDES.findall(sounds)) or 1,
+    )
 
 
-def _ending(word: str) -> str:
-    last = word[-1:]
-    if "ぁ" <= last <= "ん" or last == "ー":
-        return last
-    return "latin" if last.isascii() else "katakana" if "ァ" <= last <= "ヶ" else "kanji"
+@cache
+def _describe_grammar(tag: str, kind: str, form: str) -> tuple[list[int], int, bool]:
+    """The columns from `tag` to `pos`, the `shape`, and whether the word is added to that."""
+    # Without punctuation Sudachi cannot tell these two forms apart where it matters.
+    coarse = form.partition("-")[0].replace("連体形", "終止形")
+    pos = "-".join(tag.split("-")[:2]) + coarse
+    is_function_word = tag.startswith(_FUNCTION_TAGS)
+    texts = (tag, kind, form, tag + form, pos, pos if is_function_word else tag + coarse)
+    *columns, shape = (crc32(text.encode()) for text in texts)
+    return columns, shape, is_function_word
+
+
+@lru_cache(maxsize=4096)
+def _ending(last: str) -> int:
+    if not ("ぁ" <= last <= "ん" or last == "ー"):
+        last = "latin" if last.isascii() else "katakana" if "ァ" <= last <= "ヶ" else "kanji"
+    return crc32(last.encode())

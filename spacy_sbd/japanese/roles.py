@@ -1,6 +1,8 @@
 """What a word does at the edge of a clause, from its Sudachi analysis."""
 
+import re
 from enum import IntEnum, IntFlag, auto
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -118,7 +120,11 @@ _FINITE_FORMS = ("終止形", "連体形", "命令形", "意志推量形")
 _QUESTION_WORDS = frozenset(
     "何 誰 何時 何処 何方 何れ どの どう どんな 何故 幾ら 幾 如何 どっち".split()
 )
-_SPOKEN_SYMBOLS = frozenset("%％ーっッ々")
+_SPOKEN = re.compile(r"[^\W_]|[%％]")
+# Plain numbers, since arithmetic on flags is slow.
+_FILLER, _CASUAL, _ASKING, _LATIN = map(
+    int, (Trait.FILLER, Trait.CASUAL, Trait.ASKING, Trait.LATIN)
+)
 
 
 def role_set(*roles: Role) -> np.ndarray:
@@ -157,19 +163,27 @@ def _predicate_role(entry: Entry) -> Role:
 
 
 def traits_of(entry: Entry, role: Role) -> int:
-    surface = entry.surface
-    if not any(char.isalnum() or char in _SPOKEN_SYMBOLS for char in surface):
+    surface, tag = entry.surface, entry.tag
+    if not _SPOKEN.search(surface):
         return _mark_traits(surface)
-    if entry.tag.startswith("補助記号-ＡＡ"):
+    if tag.startswith("補助記号-ＡＡ"):
         return Trait.SILENT.value
+    return (
+        _grammar_traits(tag, role)
+        | _FILLER * is_hesitation(surface, tag)
+        | _CASUAL * (surface == "ん")
+        | _ASKING * (entry.norm in _QUESTION_WORDS)
+        | _LATIN * surface.isascii()
+    )
+
+
+@cache
+def _grammar_traits(tag: str, role: Role) -> int:
     tests = (
-        (Trait.FILLER, is_hesitation(surface, entry.tag)),
-        (Trait.BOUND, entry.tag.startswith(("助詞", "助動詞", "接尾辞"))),
-        (Trait.PARTICLE, entry.tag.startswith("助詞")),
+        (Trait.BOUND, tag.startswith(("助詞", "助動詞", "接尾辞"))),
+        (Trait.PARTICLE, tag.startswith("助詞")),
         (Trait.POLITE, role in (Role.POLITE, Role.POLITE_STEM)),
-        (Trait.CASUAL, role in (Role.FINAL_PARTICLE, Role.INTERJECTION) or surface == "ん"),
-        (Trait.ASKING, entry.norm in _QUESTION_WORDS),
-        (Trait.LATIN, surface.isascii()),
+        (Trait.CASUAL, role in (Role.FINAL_PARTICLE, Role.INTERJECTION)),
     )
     return sum(trait for trait, holds in tests if holds)
 

@@ -8,12 +8,12 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from spacy.attrs import LEMMA, MORPH, NORM, POS, TAG
+from spacy.attrs import LEMMA, NORM, POS, TAG
 from spacy.lang.ja import DetailedToken, JapaneseTokenizer, resolve_pos
 from spacy.lang.ja.tag_map import TAG_MAP
 from spacy.lang.ja.tag_orth_map import TAG_ORTH_MAP
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.tokens import Doc, MorphAnalysis
 from spacy.util import DummyTokenizer
 from spacy.vocab import Vocab
 
@@ -25,8 +25,8 @@ from .roles import Entry
 # About a thousand hours of speech.
 MAX_CHARACTERS = 20_000_000
 
-_ATTRIBUTES = [TAG, LEMMA, NORM, MORPH, POS]
-_POS, _ORTH, _BLANK = 4, 5, 6
+_ATTRIBUTES = [TAG, LEMMA, NORM, POS]
+_POS, _MORPH, _ORTH, _BLANK = range(3, 7)
 
 # The mode A analysis behind each Doc, kept so that components need not repeat it.
 analyses: WeakKeyDictionary[Doc, Analysis] = WeakKeyDictionary()
@@ -41,7 +41,7 @@ def make_tokenizer(split_mode: str | None = None) -> Callable[[Language], "Token
 
 
 class Tokenizer(DummyTokenizer):
-    """Describes each word type once, and fills a Doc with one `from_array` call."""
+    """Describes each word type once, and fills a Doc from those descriptions."""
 
     def __init__(self, vocab: Vocab, split_mode: str | None = None, sudachi: Any = None) -> None:
         if split_mode not in (None, "A", "B", "C"):
@@ -53,6 +53,7 @@ class Tokenizer(DummyTokenizer):
         self._lock = threading.Lock()
         self._lexicon: Lexicon | None = None
         self._ids = np.zeros((0, _BLANK + 1), np.uint64)
+        self._morphs: dict[int, MorphAnalysis] = {}
 
     @classmethod
     def like(cls, stock: JapaneseTokenizer) -> "Tokenizer":
@@ -75,7 +76,11 @@ class Tokenizer(DummyTokenizer):
             doc = Doc(self.vocab, ids[:, _ORTH].tolist(), spaces)
             if len(ids):
                 ids[:, _POS] = universal_pos(ids[:, _POS].astype(np.intp))
-                doc.from_array(_ATTRIBUTES, ids[:, :_ORTH])  # type: ignore[arg-type]
+                doc.from_array(_ATTRIBUTES, ids[:, :_MORPH])  # type: ignore[arg-type]
+                # `from_array` would decode and hash each token's features again.
+                morphs = self._morphs
+                for token, key in zip(doc, ids[:, _MORPH].tolist(), strict=True):
+                    token.morph = morphs[key]
         if self.split_mode == "A":
             analyses[doc] = analysis
         else:  # GiNZA's compound splitter reads these
@@ -105,25 +110,27 @@ class Tokenizer(DummyTokenizer):
                 self._ids[new] = 0
         return ids
 
-    def _add(self, entry: Entry) -> np.ndarray:
-        features = []
-        if inflection := _inflection(entry):
-            features.append(f"Inflection={inflection}")
+    def _add(self, entry: Entry) -> tuple[int, ...]:
+        surface, tag, kind, form, lemma, norm, reading = entry
+        features = {"Inflection": _inflection(entry)} if kind or form else {}
         # A zone never frees morphology, so unknown words' own spellings would pile up there.
-        spelled_out = entry.reading.lower() == entry.norm.lower() or entry.tag == "名詞-数詞"
-        if entry.reading and not (spelled_out and self._in_zone):
-            features.append("Reading=" + entry.reading.replace("=", "_").replace("|", "_"))
+        if reading and not (
+            self._in_zone and (reading.lower() == norm.lower() or tag == "名詞-数詞")
+        ):
+            features["Reading"] = reading.replace("=", "_").replace("|", "_")
+        morph = MorphAnalysis(self.vocab, features)
+        self._morphs[key := morph.key] = morph  # type: ignore[attr-defined]
         add = self.vocab.strings.add
-        ids = (
-            add(entry.tag),
-            add(entry.lemma or entry.surface),
-            add(entry.norm),
-            self.vocab.morphology.add("|".join(features)),
-            pos_class(entry.surface, entry.tag),
-            add(entry.surface),
-            entry.surface.isspace(),
+        orth = add(surface)
+        return (
+            add(tag),
+            add(lemma) if lemma and lemma != surface else orth,
+            add(norm) if norm != surface else orth,
+            pos_class(surface, tag),
+            key,
+            orth,
+            surface.isspace(),
         )
-        return np.array(ids, np.uint64)
 
     def _join_blanks(self, analysis: Analysis, ids: np.ndarray) -> tuple[np.ndarray, list[bool]]:
         """As spaCy does: one space trails its word, and the rest of a run is one token."""
