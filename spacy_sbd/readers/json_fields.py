@@ -84,7 +84,9 @@ class Fields(NamedTuple):
     """The paths to the fields of a segment or a word. The defaults are the common spellings."""
 
     text: str = "text|transcript|sentence|content"
-    start: str = "start|start_time|startTime|start_seconds|start_ms|startMs|begin|timestamp.0"
+    start: str = (
+        "start|start_time|startTime|start_seconds|start_ms|startMs|begin|offset|timestamp.0"
+    )
     end: str = "end|end_time|endTime|end_seconds|end_ms|endMs|timestamp.1"
     duration: str = "duration"
     speaker: str = "speaker_name|speaker|speaker_id|speakerId|speaker_label|spk"

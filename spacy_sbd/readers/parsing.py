@@ -25,7 +25,7 @@ _TIME_KEY = re.compile(
     r"(?i)(?:start|begin|end|offset|from|onset|ts|t0|time_?stamps?)(?:$|_|time|ms|sec)|time$|開始"
 )
 _SPEAKER_KEY = re.compile(
-    r"(?i)(?:speaker|spk|talker|participant|話者)s?_?(?:id|name|label|tag|no|名)?s?$"
+    r"(?i)(?:speaker|spk|talker|participant|話者)s?_?(?:id|name|label|tag|no|名)?s?$|name$"
 )
 _REASONS = ("message", "error_message", "err_msg", "FailureReason", "Message", "detail")
 
@@ -151,7 +151,8 @@ def _filled_keys(value: Any, depth: int) -> Iterator[str]:
             yield from _filled_keys(item, depth - 1)
     elif depth and isinstance(value, dict):
         for key, item in value.items():
-            if not isinstance(item, bool | dict) and item not in (None, "", [], "UU", "?"):
+            filled = not isinstance(item, bool | dict) and item not in (None, "", [], "UU", "?")
+            if filled and (key != "name" or "text" in value):
                 yield key
             yield from _filled_keys(item, depth - 1)
 

@@ -27,6 +27,11 @@ def _vosk(records: Sequence[Json]) -> Sequence[Json]:
     return [record for record in records if "partial" not in record]
 
 
+def _is_assemblyai(record: Json) -> Any:
+    named = "audio_url" in record or {"status", "language_code"} <= record.keys()
+    return named and "segments" not in record and "text" in record
+
+
 def _openai_events(records: Sequence[Json]) -> Sequence[Json]:
     """The closing event repeats the segments, if there were any."""
     segments = [record for record in records if record.get("type") == "transcript.text.segment"]
@@ -242,14 +247,16 @@ PRODUCERS = {
         prepare=_vosk,
     ),
     "assemblyai": Producer(
-        lambda record: "audio_url" in record or {"status", "language_code"} <= record.keys(),
+        _is_assemblyai,
         "utterances.*|",
         channel="channel",
         per_second=1000,
         words_win=True,
     ),
     "elevenlabs": Producer(
-        "transcripts.*.words|words.*.type",
+        lambda record: (
+            "segments" not in record and find(record, "transcripts.0.words|words.0.type")
+        ),
         "transcripts.*|",
         channel="channel_index",
         separated=False,
@@ -282,7 +289,7 @@ PRODUCERS = {
     ),
     "nemo": Producer(
         "audio_filepath|pred_text",
-        segment=Fields("pred_text|text", "offset"),
+        segment=Fields("pred_text|text"),
         recording="audio_filepath",
     ),
     "reazonspeech": Producer(

@@ -33,10 +33,10 @@ class Layout(NamedTuple):
 
 
 _CLOCK = r"\d{1,3}[:;][0-5]?\d(?:[:;]\d\d?){0,2}(?:\.\d{1,6}|,\d{3}(?!\d|:))?"
-_TIME = rf"(?:{_CLOCK}|\d{{1,6}}\.\d{{1,6}}s?(?= ?(?:--?>|\]))|\d{{1,6}}(?:\.\d{{1,6}})?s)"
+_SECONDS = r"\d{1,6}(?:\.\d{1,6}s?|s)"
 _PARTS = {
-    "START": f"(?P<start>{_TIME})",
-    "END": f"(?P<end>{_TIME})",
+    "START": f"(?P<start>{_CLOCK}|{_SECONDS})",
+    "END": f"(?P<end>{_CLOCK}|{_SECONDS})",
     "CLOCK": f"(?P<start>{_CLOCK})",
     "OPEN": r"[\[(（【]",
     "CLOSE": r"[\])）】]",
@@ -53,7 +53,7 @@ def _layout(pattern: str, share: float = 0, exact: bool = True) -> Layout:
 
 LAYOUTS = {
     "console logs, older Teams": _layout(r"OPEN?START ?--?> ?END ?CLOSE?\s*TEXT"),
-    "SBV": _layout(r"START,END"),
+    "SBV": _layout(r"CLOCK,END"),
     "Premiere": _layout(
         r"OPEN?CLOCK ?[-–~〜～] ?END(?:CLOSE|[\s:：|]|$|(?=[（【]))[\s:：|]*TEXT", 0.04, False
     ),
@@ -62,9 +62,11 @@ LAYOUTS = {
     "minutes": _layout(r"NAME ?OPENCLOCKCLOSE(?:[:：]\s*TEXT)?", 0.02),
     "Teams, Zoom, Notta": _layout(r"NAME\s+CLOCK", 0.05),
     "time, then name or text": _layout(r"CLOCK(?:\s+|：|(?=[（【]))(?:[-–|] )?TEXT", 0.1, False),
+    "name, time and text": _layout(r"NAME[:：] ?OPENCLOCKCLOSE\s*TEXT", 0.1),
+    "printed seconds": _layout(r"OPEN?START(?: ?[-–~,] ?|\s+)END(?:CLOSE|\s)[\s:]*TEXT", 0.5),
     "Notta on one line": _layout(r"NAME\s+OPEN?CLOCKCLOSE?\s+TEXT", 0.5, False),
 }
-_ANY_TIME = re.compile(r":(?<=\d:)\d|;(?<=\d;)\d|>(?<=->) ?\d")
+_ANY_TIME = re.compile(r":(?<=\d:)\d|;(?<=\d;)\d|>(?<=->) ?\d|\.(?<=\d\.)\d")
 _UNREAD_STAMP = re.compile(r"(?:[^。、]{0,40}[\s\[(（【])?\d+:\d\d(?::\d\d)?(?![\dぁ-ゖ]| [ぁ-ゖ])")
 _BROKEN_STAMP = re.compile(r"\[[\d:.]{5,16} -->")
 # What tools write between the speech: LRC's tags, Whisper's messages, headings and notices.
@@ -135,7 +137,7 @@ def _layouts_of(lines: Sequence[str]) -> list[Layout]:
 
 
 def _has_time(text: str) -> bool:
-    return any(sign in text for sign in ":;>") and bool(_ANY_TIME.search(text))
+    return any(sign in text for sign in ":;>.") and bool(_ANY_TIME.search(text))
 
 
 def is_timed_text(text: str) -> bool:

@@ -25,17 +25,19 @@ _STYLES = {
     ),
     "brackets": re.compile(_IN_BRACKETS),
 }
-_TURN_MARK = re.compile(r"(?:(>>+|＞＞+|≫|[-‐－–](?![-‐－–>\d]))|[・•●■](?![・•●■])|\* ) ?")
-MAY_OPEN = re.compile(r"[-‐－–>＞≫・•●■*\[［【(（]|[^:：。\n]{1,64}[:：]")
+_TURN_MARK = re.compile(r"(?:(>>+|＞＞+|≫|[-‐－–—―](?![-‐－–—―>\d]))|[・•●■](?![・•●■])|\* ) ?")
+MAY_OPEN = re.compile(r"[-‐－–—―>＞≫・•●■*\[［【(（]|[^:：。\n]{1,64}[:：]")
+# A clause, a list item or a date is no name.
 _PHRASE = re.compile(
-    r"[ぁ-ゖ]、|^\d+\. |(?:です|ます|した|とおり|通り|ように|たとえば|つまり|から|まで|[はを])$"
+    r"[ぁ-ゖ]、|^\d+\. |\d[年/-]\d+[月/-]\d|\d月 ?\d"
+    r"|(?:です|ます|した|とおり|通り|ように|たとえば|つまり|から|まで|を|(?<![ぁ-ゖ])は|[れの]は)$"
 )
 _SOUND = re.compile(r"(?i)(?:[のい]声|音|音楽|笑い?|拍手|歓声|ため息|沈黙|ジングル|BGM|\bSE)$")
 # A heading such as 予算, a number or a clause needs more proof than a name such as 2班 丁田.
 _DOUBTFUL = re.compile(r"[一-龥々ァ-ー]+|\d+|(?:[^ぁ-ゖ]*[ぁ-ゖ]){8}.*|[A-Z]{3,}")
 _ROLE = re.compile(
     rf"{_NUMBERED}|[A-ZＡ-Ｚ]\d*|[A-Z][a-z]+,? [A-Z][a-z]+.*|.*(?:iPhone|iPad)"
-    r"|(?:.*(?:さん|さま|くん|ちゃん|[様氏君長員者師生役官手部課室局係])|[父母兄姉弟妹夫妻客私僕]"
+    r"|(?:.*(?:さん|さま|くん|ちゃん|[様氏君長員者師生役官手主部課室局係])|[父母兄姉弟妹夫妻客私僕]"
     r"|司会|進行|ゲスト|ホスト|男性?|女性?|子ども|一同|ナレーション|ナレーター|インタビュアー"
     r"|オペレーター)[ \dA-ZＡ-Ｚ]*"
 )
@@ -165,14 +167,15 @@ class Turns:
 
     def read_cue(self, cue: Piece) -> list[Piece]:
         """A piece for each turn in the cue, without its label. Only the outer edges are timed."""
-        if cue.speaker is not None:  # the format names the speaker, so a colon is mere text
+        has_labels = "colon" in self._recurring and self._labelled["colon"] >= _MANY * self._turns
+        if cue.speaker is not None and not has_labels:  # the format names the speakers
             return [cue]
         lines = lines_of(cue)
         names_every_cue = self._repeats and self._labelled[self._style] >= _MOST * self._turns
         silence = (cue.start or 0) - self._heard_until
         if names_every_cue or (self._style == "brackets" and silence > _BRACKETS_HOLD):
             self.speaker = None
-        self._heard_until = cue.end or float("inf")
+        self.speaker, self._heard_until = cue.speaker or self.speaker, cue.end or float("inf")
         if len(lines) == 1 and _STYLES["brackets"].fullmatch(lines[0]):  # a note, not a label
             self.speaker = None if self._style == "brackets" else self.speaker
             return [cue._replace(speaker=self.speaker)]

@@ -52,6 +52,8 @@ TEXT = {
     "notes.txt": each_turn("[{short}] {who}：{text}\n"),
     "markdown.txt": each_turn("**{short} {who}：** {text}\n\n"),
     "minutes.txt": each_turn("{who} [{whole}]\n{text}\n\n"),
+    "name first.txt": each_turn("{who}: [{short}] {text}\n"),
+    "seconds.txt": each_turn("[{start:.1f} - {end:.1f}] {who}: {text}\n"),
     "panel.txt": each_turn("{short}\n{text}\n"),
     "console.log": each_turn("[{a} --> {b}]  {text}\n"),
     "print.txt": each_turn("[{start:.2f}s -> {end:.2f}s] {text}\n"),

@@ -238,6 +238,12 @@ def test_a_dictionary_that_does_not_fit_gives_one_line(monkeypatch):
         dictionary.sudachi_dictionary.__wrapped__()
 
 
+def test_a_dated_title_is_no_speaker(load):
+    with pytest.warns(InputWarning, match="title: '朝会 / 2025/04/01 9:00'"):
+        transcript = load("朝会\n2025/04/01 9:00\n\n林 いろは  0:02\nはい\n\n星野  0:05\nでは\n")
+    assert turns(transcript) == [("林 いろは", "はい"), ("星野", "では")]
+
+
 def test_prose_with_clock_times_is_not_timed_text(load):
     text = "集合は 9:30\n出発は 10:00\nです"
     assert load(json.dumps({"transcript": text})).timing == "none"
