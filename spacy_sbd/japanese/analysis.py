@@ -21,6 +21,8 @@ _MARGIN = 40
 _MAX_TYPES = 150_000
 # Unknown words and joined numerals share ids from here up.
 _FIRST_SHARED_ID = 0xF0000000
+# Sudachi is quicker when it reads no more of its dictionary than this.
+_FIELDS = {"pos", "dictionary_form", "normalized_form", "reading_form"}
 
 
 class Analysis(NamedTuple):
@@ -49,6 +51,7 @@ class Analyser:
     def __init__(self, mode: str = "A", sudachi: Any = None) -> None:
         self.mode = mode
         self._sudachi = sudachi
+        self._buffer: Any = None  # Sudachi's last result, for it to write the next one into
         self._lexicon = Lexicon()
         self._lock = threading.Lock()
 
@@ -56,7 +59,8 @@ class Analyser:
         """Analyse `text` so that no word spans an offset in `cuts`."""
         with self._lock:
             if self._sudachi is None:
-                self._sudachi = sudachi_dictionary().create(self.mode)
+                fields = _FIELDS if self.mode == "A" else None
+                self._sudachi = sudachi_dictionary().create(self.mode, fields)
             if len(self._lexicon.entries) > _MAX_TYPES:
                 self._lexicon = Lexicon()
             if len(text) <= _WINDOW and not len(cuts):
@@ -93,19 +97,21 @@ class Analyser:
 
     def _rows(self, text: str) -> np.ndarray:
         try:
-            morphemes = list(self._sudachi.tokenize(text))
+            self._buffer = self._sudachi.tokenize(text, out=self._buffer)
         except UnicodeEncodeError as error:
             near = text[max(0, error.start - 10) : error.end]
             raise InputError(f"The text has half of a surrogate pair, at {near!a}.") from None
+        morphemes = list(self._buffer)
         surfaces = list(map(Morpheme.raw_surface, morphemes))
-        if "" in surfaces:  # one character, such as …, can normalise to several words
+        if not all(surfaces):  # one character, such as …, can normalise to several words
             morphemes = [word for word, surface in zip(morphemes, surfaces, strict=True) if surface]
             surfaces = list(filter(None, surfaces))
         keys = zip(map(Morpheme.word_id, morphemes), surfaces, strict=True)
         rows = list(map(self._lexicon.rows.get, keys, repeat(-1)))
         found = np.fromiter(rows, np.int32, len(rows))
-        for index in (found < 0).nonzero()[0].tolist():
-            found[index] = self._learn(morphemes[index], surfaces[index])
+        if -1 in rows:
+            for index in (found < 0).nonzero()[0].tolist():
+                found[index] = self._learn(morphemes[index], surfaces[index])
         return found
 
     def _learn(self, morpheme: Morpheme, surface: str) -> int:

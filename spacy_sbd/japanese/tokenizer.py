@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -53,7 +54,8 @@ class Tokenizer(DummyTokenizer):
         self._lock = threading.Lock()
         self._lexicon: Lexicon | None = None
         self._ids = np.zeros((0, _BLANK + 1), np.uint64)
-        self._morphs: dict[int, MorphAnalysis] = {}
+        self._morphs: list[MorphAnalysis] = []
+        self._morph_ids: dict[tuple[str, str], int] = {}  # by inflection and reading
 
     @classmethod
     def like(cls, stock: JapaneseTokenizer) -> "Tokenizer":
@@ -75,12 +77,12 @@ class Tokenizer(DummyTokenizer):
                 ids, rows = ids[kept], rows[kept]
             doc = Doc(self.vocab, ids[:, _ORTH].tolist(), spaces)
             if len(ids):
-                ids[:, _POS] = universal_pos(ids[:, _POS].astype(np.intp))
+                ids[:, _POS] = universal_pos(ids[:, _POS].tolist())
                 doc.from_array(_ATTRIBUTES, ids[:, :_MORPH])  # type: ignore[arg-type]
                 # `from_array` would decode and hash each token's features again.
                 morphs = self._morphs
-                for token, key in zip(doc, ids[:, _MORPH].tolist(), strict=True):
-                    token.morph = morphs[key]
+                for token, index in zip(doc, ids[:, _MORPH].tolist(), strict=True):
+                    token.morph = morphs[index]
         if self.split_mode == "A":
             analyses[doc] = analysis
         else:  # GiNZA's compound splitter reads these
@@ -99,6 +101,7 @@ class Tokenizer(DummyTokenizer):
         lexicon, rows = analysis
         if lexicon is not self._lexicon:
             self._lexicon, self._ids = lexicon, self._ids[:0]
+            self._morphs, self._morph_ids = [], {}
         if len(self._ids) < len(lexicon.table):
             self._ids = np.pad(self._ids, ((0, len(lexicon.table) - len(self._ids)), (0, 0)))
         ids = self._ids.take(rows, axis=0)
@@ -111,15 +114,10 @@ class Tokenizer(DummyTokenizer):
         return ids
 
     def _add(self, entry: Entry) -> tuple[int, ...]:
-        surface, tag, kind, form, lemma, norm, reading = entry
-        features = {"Inflection": _inflection(entry)} if kind or form else {}
+        surface, tag, _, _, lemma, norm, reading = entry
         # A zone never frees morphology, so unknown words' own spellings would pile up there.
-        if reading and not (
-            self._in_zone and (reading.lower() == norm.lower() or tag == "名詞-数詞")
-        ):
-            features["Reading"] = reading.replace("=", "_").replace("|", "_")
-        morph = MorphAnalysis(self.vocab, features)
-        self._morphs[key := morph.key] = morph  # type: ignore[attr-defined]
+        if self._in_zone and (reading.lower() == norm.lower() or tag == "名詞-数詞"):
+            reading = ""
         add = self.vocab.strings.add
         orth = add(surface)
         return (
@@ -127,10 +125,19 @@ class Tokenizer(DummyTokenizer):
             add(lemma) if lemma and lemma != surface else orth,
             add(norm) if norm != surface else orth,
             pos_class(surface, tag),
-            key,
+            self._morph_id(_inflection(entry), reading),
             orth,
             surface.isspace(),
         )
+
+    def _morph_id(self, inflection: str, reading: str) -> int:
+        if (inflection, reading) not in self._morph_ids:
+            features = {"Inflection": inflection} if inflection else {}
+            if reading:
+                features["Reading"] = reading.replace("=", "_").replace("|", "_")
+            self._morphs.append(MorphAnalysis(self.vocab, features))
+            self._morph_ids[inflection, reading] = len(self._morphs) - 1
+        return self._morph_ids[inflection, reading]
 
     def _join_blanks(self, analysis: Analysis, ids: np.ndarray) -> tuple[np.ndarray, list[bool]]:
         """As spaCy does: one space trails its word, and the rest of a run is one token."""
@@ -158,7 +165,7 @@ class Tokenizer(DummyTokenizer):
 
 
 def _inflection(entry: Entry) -> str:
-    return ";".join(filter(None, (entry.conjugation_type, entry.conjugation_form)))
+    return f"{entry.conjugation_type};{entry.conjugation_form}".strip(";")
 
 
 def _detailed(entry: Entry) -> DetailedToken:
@@ -176,22 +183,17 @@ def pos_class(surface: str, tag: str) -> int:
     return _CLASS_IDS.get((tag, surface), _CLASS_IDS[tag, ""])
 
 
-def universal_pos(classes: np.ndarray) -> np.ndarray:
-    pairs = classes * (len(_CLASSES) + 1)
-    pairs[:-1] += classes[1:]
-    pairs[-1] += len(_CLASSES)
-    tags, imposed = _rules().take(pairs, axis=1)
-    # A word whose POS was imposed imposes none itself.
-    last = -2
-    for index in imposed.nonzero()[0].tolist():
-        if index > last + 1:
-            tags[index + 1], last = imposed[index], index
+def universal_pos(classes: list[int]) -> list[int]:
+    rules, tags, imposed = _rules(), [], None
+    for own, after in pairwise([*classes, -1]):
+        # A word whose POS was imposed imposes none itself.
+        tag, imposed = (imposed, None) if imposed else rules[own][after]
+        tags.append(tag)
     return tags
 
 
 @cache
-def _rules() -> np.ndarray:
+def _rules() -> list[list[tuple[int, int | None]]]:
     """A word's own POS and the one it imposes on the next, by the classes of both."""
     next_tags = [*(tag for tag, _ in _CLASSES), None]
-    pairs = [resolve_pos(word, tag, after) for tag, word in _CLASSES for after in next_tags]
-    return np.array([[pair[side] or 0 for pair in pairs] for side in (0, 1)], np.uint64)
+    return [[resolve_pos(word, tag, after) for after in next_tags] for tag, word in _CLASSES]

@@ -1,5 +1,6 @@
 import pickle
 import random
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import spacy
@@ -62,6 +63,20 @@ def test_survives_pickling(bundled):
     assert described(pickle.loads(pickle.dumps(bundled.tokenizer))(text)) == described(
         bundled(text)
     )
+
+
+def test_threads_get_their_own_words(sample_sentences):
+    ours, theirs = blank("spacy_sbd.Tokenizer.v1"), blank("spacy.ja.JapaneseTokenizer")
+    with ThreadPoolExecutor(4) as pool:
+        docs = list(pool.map(ours, sample_sentences))
+    assert list(map(described, docs)) == [described(theirs(text)) for text in sample_sentences]
+
+
+def test_words_seen_before_loading_work_after_it():
+    nlp, text = blank("spacy_sbd.Tokenizer.v1"), "港まで歩きました"
+    saved = nlp.to_bytes()
+    expected = described(nlp(text))
+    assert described(nlp.from_bytes(saved)(text)) == expected
 
 
 def test_words_first_seen_in_a_memory_zone_work_after_it():
