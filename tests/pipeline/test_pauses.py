@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 import spacy_sbd
@@ -79,6 +81,7 @@ def test_a_turn_of_symbols_keeps_its_speaker_and_time():
         ("。", 5, 5, "B"),
     ]
     keys = ("text", "start", "end", "speaker")
-    found = spacy_sbd.split(spacy_sbd.from_segments(dict(zip(keys, t, strict=True)) for t in turns))
+    segments = spacy_sbd.from_segments(dict(zip(keys, t, strict=True)) for t in turns)
+    found = spacy_sbd.split(replace(segments, exact_speakers=True))
     expected = [*turns[:2], ("どうぞ。", 4, 5, "A")]
     assert [(s.text, s.start, s.end, s.speaker) for s in found] == expected
