@@ -77,22 +77,22 @@ commands:
   - name: mix
     help: Weigh the training sources against each other
     script:
-      - python -m corpus.mix build/mix/train.jsonl
+      - python -m corpus.mix build/mix/train.jsonl --hold-out
     deps: [build/corpus, corpus/mix.py]
     outputs: [build/mix/train.jsonl]
 
   - name: train
-    help: Train the clause tagger and the SVM detector, and bundle them
+    help: Train the clause tagger and the SVM detector with its network, and bundle them
     script:
       - >-
-        python -m spacy train configs/svm.cfg --output build/svm
+        python -m spacy train configs/network.cfg --output build/svm
         --paths.train build/mix/train.jsonl --paths.dev build/corpus/dev --corpora.dev.evidence false
       - python -m scripts.bundle build/svm/model-best sbd_clauses sbd_svm
-    deps: [build/mix/train.jsonl, configs/svm.cfg]
+    deps: [build/mix/train.jsonl, configs/network.cfg]
     outputs: [spacy_sbd/pretrained/sbd_clauses.npz, spacy_sbd/pretrained/sbd_svm.npz]
 
   - name: punctuation
-    help: Train the punctuation heads on a smaller mix, and bundle them
+    help: Train the punctuation classifiers on a smaller mix, and bundle them
     script:
       - python -m corpus.mix build/mix/punctuation.jsonl --words 5000000
       - >-
@@ -127,12 +127,13 @@ commands:
   - name: slm
     help: Estimate the bundled language model, and tune its beta on bare text
     script:
+      - python -m corpus.mix build/mix/slm.jsonl --listable
       - >-
         python -m spacy train configs/slm.cfg --output build/slm
-        --paths.train build/mix/train.jsonl --paths.dev build/corpus/dev
+        --paths.train build/mix/slm.jsonl --paths.dev build/corpus/dev
         --corpora.dev.evidence false
       - python -m scripts.bundle build/slm/model-best sbd_slm
-    deps: [build/mix/train.jsonl, configs/slm.cfg]
+    deps: [build/corpus, corpus/mix.py, configs/slm.cfg]
     outputs: [spacy_sbd/pretrained/sbd_slm.npz]
 
   - name: paper-sets

@@ -9,10 +9,10 @@ import numpy as np
 from spacy.language import Language
 
 from spacy_sbd.errors import InputError
-from spacy_sbd.training.evaluation.alignment import Alignment, fold
 from spacy_sbd.training.evaluation.compare import evaluate_recognised, evaluate_talks
 from spacy_sbd.training.evaluation.file_sets import find_recognised
 from spacy_sbd.training.evaluation.results import Evaluation
+from spacy_sbd.training.references.alignment import Alignment, fold
 from spacy_sbd.training.references.dispatch import read_references
 from spacy_sbd.training.references.labelled_text import label_text
 from spacy_sbd.training.references.reference import Reference

@@ -8,7 +8,9 @@ import typer
 def config(
     name: Annotated[
         str,
-        typer.Argument(metavar="NAME", help="svm, svm_paper, slm, combined, punctuation or adapt."),
+        typer.Argument(
+            metavar="NAME", help="svm, network, svm_paper, slm, combined, punctuation or adapt."
+        ),
     ],
 ) -> None:
     """Print a training config, to save and give to `python -m spacy train`."""

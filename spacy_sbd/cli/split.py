@@ -57,6 +57,12 @@ def split(
         float | None,
         Option(metavar="0..1", help="The probability needed for a boundary; lower cuts more."),
     ] = None,
+    marks: Annotated[
+        str | None,
+        Option(
+            metavar="RULE", help="trust or ignore the input's 。？！. By default each is judged."
+        ),
+    ] = None,
     strong_clauses: Annotated[
         bool, Option("--strong-clauses", help="Also cut after けど, が and し.")
     ] = False,
@@ -113,7 +119,7 @@ def split(
     from .split_files import Job, run_batch
     from .split_stream import run_stream
 
-    settings = Settings(model, threshold, strong_clauses, punctuate, drop_fillers)
+    settings = Settings(model, threshold, strong_clauses, punctuate, drop_fillers, marks)
     chosen = [name.strip() for name in tiers.split(",")] if tiers else None
     reading = {"format": from_, "encoding": encoding, "time_unit": time_unit, "tiers": chosen}
     if stream:

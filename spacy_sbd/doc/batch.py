@@ -5,6 +5,7 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
 from typing import Any, TypeVar
+from weakref import WeakKeyDictionary, ref
 
 import numpy as np
 from spacy.attrs import IDX, SPACY
@@ -14,6 +15,7 @@ from ..japanese.analysis import analyse
 from ..japanese.lexicon import COLUMNS, LENGTH, TRAITS, fold_word
 from ..japanese.roles import Trait
 from ..japanese.tokenizer import analyses
+from ..japanese.unmarked import doubtful_stops, read_past_stops
 from ..models.words import PADDING, VIEWS, WordTable
 from .extensions import (
     CLAUSE,
@@ -27,6 +29,9 @@ from .extensions import (
 )
 from .from_transcript import turn_offsets
 
+# The latest batch alone, for as long as its first Doc lives.
+_batches: WeakKeyDictionary[Doc, tuple[object, "Batch"]] = WeakKeyDictionary()
+_tables: WeakKeyDictionary[Doc, np.ndarray] = WeakKeyDictionary()
 _SPACE = np.uint32(Trait.SPACE)
 _SEPARATOR = re.compile(r"(?<=[^\x00-\x7f]) | (?=[^\x00-\x7f])")
 
@@ -34,17 +39,29 @@ _SEPARATOR = re.compile(r"(?<=[^\x00-\x7f]) | (?=[^\x00-\x7f])")
 def word_table(doc: Doc) -> np.ndarray:
     """The lexicon's columns for the mode A words of `doc`, whose lengths add up to its text's.
 
-    These are its tokens if our tokenizer made it. Otherwise the text is analysed afresh, so that
-    a model gives the same boundaries whoever tokenized the Doc.
+    These are its tokens if our tokenizer made it, except around a doubtful stop. Otherwise the
+    text is analysed afresh, so that a model gives the same boundaries whoever tokenized the Doc.
     """
-    analysis = analyses.get(doc)
+    table = _tables.get(doc)
+    if table is None:
+        table = _tables[doc] = _read_words(doc)
+    return table
+
+
+def _read_words(doc: Doc) -> np.ndarray:
+    analysis = analyses.pop(doc, None)
     if analysis is None:
         if len(doc) > 1 and doc.to_array(SPACY)[:-1].all():  # as `Doc(vocab, words)` leaves it
             return _without_separators(doc.text)
-        analysis = analyses[doc] = analyse(doc.text, turn_offsets(transcript_of(doc)))
+        analysis = analyse(doc.text, turn_offsets(transcript_of(doc)))
     table = analysis.table()
-    spaces = np.count_nonzero(table[:, TRAITS] & _SPACE)
-    return _without_separators(doc.text) if spaces > 2 + len(table) // 3 else table
+    present = np.bitwise_or.reduce(table[:, TRAITS])
+    if present & _SPACE and np.count_nonzero(table[:, TRAITS] & _SPACE) > 2 + len(table) // 3:
+        return _without_separators(doc.text)
+    if present & Trait.STOP.value and (doubtful := doubtful_stops(table)).any():
+        text = analysis.text()
+        return read_past_stops(table, doubtful, text, turn_offsets(transcript_of(doc)))
+    return table
 
 
 def _without_separators(text: str) -> np.ndarray:
@@ -74,9 +91,9 @@ class Batch:
     Attributes:
         words: The table that models read.
         offsets, marks: (words,) each word's offset, and the `Trait`s of the marks before it.
-        mark_offsets, mark_traits: (marks,) the same for each mark.
+        mark_offsets, mark_traits, mark_words: (marks,) the same for each mark, and the next word.
         bases, firsts, ends: (docs,) each Doc's offset, first word, and the word after its last.
-        turn_words: The words after a `Break.TURN`, once `add_evidence` has run.
+        forced_words: The words after a `Break.TURN` or a long silence, once `add_evidence` has run.
     """
 
     def __init__(self, docs: Sequence[Doc]) -> None:
@@ -96,11 +113,29 @@ class Batch:
         if len(self.mark_offsets):
             firsts -= silent.nonzero()[0].searchsorted(firsts)
             table, offsets = table[~silent], offsets[~silent]
-            np.bitwise_or.at(self.marks, offsets.searchsorted(self.mark_offsets), self.mark_traits)
+        self.mark_words = offsets.searchsorted(self.mark_offsets)
+        if len(self.mark_words):
+            np.bitwise_or.at(self.marks, self.mark_words, self.mark_traits)
         self.offsets = offsets
-        self.turn_words = np.zeros(0, np.intp)
+        self.forced_words = np.zeros(0, np.intp)
         self.firsts, self.ends = firsts[:-1], firsts[1:] - PADDING
         self.words = self._make_words(table)
+
+    @classmethod
+    def of(cls, docs: Sequence[Doc]) -> "Batch":
+        """The batch of these Docs, with the work that an earlier component has done on them."""
+        # A Doc's length changes when its tokens are merged or split.
+        identity = [(ref(doc), len(doc)) for doc in docs]
+        known, shared = _batches.get(docs[0], (None, None))
+        if shared is None or known != identity:
+            shared = cls(docs)
+            shared.tokens  # noqa: B018  (worked out while it has its Docs)
+            shared.docs = ()  # or they would keep their own entry alive
+            _batches.clear()
+            _batches[docs[0]] = identity, shared
+        batch = cls.__new__(cls)
+        vars(batch).update(vars(shared), docs=docs)
+        return batch
 
     def _make_words(self, table: np.ndarray) -> WordTable:
         columns = dict(zip(COLUMNS, np.ascontiguousarray(table.T), strict=True))
@@ -165,10 +200,10 @@ class Batch:
         """Whether any Doc has a value for this extension."""
         return any(name in names for names in self._stored)
 
-    def lacks(self, name: str) -> bool:
-        """Whether any Doc with tokens has never been given this extension."""
+    def having(self, *names: str) -> list[bool]:
+        """For each Doc, whether it has been given any of these extensions, or has no tokens."""
         pairs = zip(self.docs, self._stored, strict=True)
-        return any(name not in names and len(doc) for doc, names in pairs)
+        return [not stored.isdisjoint(names) or not len(doc) for doc, stored in pairs]
 
     def read(self, name: str, docs: Sequence[Doc] | None = None) -> tuple[np.ndarray, list[Any]]:
         """A token extension's offsets and values, from these Docs or others with their texts."""

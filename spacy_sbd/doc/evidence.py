@@ -8,10 +8,17 @@ from spacy.tokens import Doc
 
 from ..japanese.clause_patterns import LEVEL_NAMES
 from ..japanese.roles import Trait
-from ..models.gap_evidence import MIN_SILENCE, Evidence, gain_classes, pause_columns
+from ..models.gap_evidence import (
+    LONG_SILENCE,
+    MIN_SILENCE,
+    Evidence,
+    Stop,
+    gain_classes,
+    pause_columns,
+)
 from ..transcript.transcript import Break
 from .batch import Batch
-from .extensions import BREAK, CLAUSE, PAUSE, PIECES, SLM_GAIN, transcript_of
+from .extensions import BREAK, CLAUSE, PAUSE, PIECES, SLM_GAIN, START, transcript_of
 from .token_times import TokenTimes, normalize_pauses
 
 _MARK_CUES = {
@@ -22,28 +29,41 @@ _MARK_CUES = {
 }
 
 
-def add_evidence(batch: Batch) -> None:
-    """Add the `cues`, `pause` and `relative` columns to the batch's words."""
+def add_evidence(batch: Batch, *, marks: bool = True) -> None:
+    """Add the `cues`, `stop`, `timed`, `pause` and `relative` columns to the batch's words. Without
+    `marks`, its commas and stops are no evidence."""
     words = batch.words
     cues = np.zeros(len(words), np.uint8)
-    words.columns.update(cues=cues, pause=cues.copy(), relative=cues.copy())
+    words.columns.update(
+        cues=cues, stop=cues.copy(), timed=cues.copy(), pause=cues.copy(), relative=cues.copy()
+    )
     seconds, breaks = _pauses_and_breaks(batch)
     if seconds is None and breaks is None and not len(batch.mark_offsets):
         return
     found = np.zeros(len(words), np.uint8) if breaks is None else breaks
-    batch.turn_words = np.flatnonzero(found[1:] & Break.TURN.value) + 1
+    forced = found & Break.TURN.value > 0
     found &= 0xFF ^ Break.TURN.value
     for trait, cue in _MARK_CUES.items():
-        found[batch.marks & trait.value > 0] |= cue.value
+        if marks or trait in Trait.SPACE | Trait.LINE:
+            found[batch.marks & trait.value > 0] |= cue.value
+    stops = words.gaps[found[words.gaps] & Evidence.STOP.value > 0]
+    kinds = [batch.marks[stops] & trait.value > 0 for trait in (Trait.IN_WORD, Trait.ASKING)]
+    words.columns["stop"][stops] = np.select(kinds, [Stop.IN_WORD, Stop.QUESTION], Stop.PLAIN)
     latin = words.columns["traits"] & Trait.LATIN.value > 0
     found[latin | np.roll(latin, 1)] &= 0xFF ^ Evidence.SPACE.value
+    for timed, first, end in zip(batch.having(START, PAUSE), batch.firsts, batch.ends, strict=True):
+        words.columns["timed"][first:end] = timed
     if seconds is not None:
         found[seconds >= MIN_SILENCE] |= Evidence.SILENCE.value
+        # Inside a segment, a long silence before a particle or an ending is a stray time.
+        leans = words.columns["traits"] & Trait.BOUND.value > 0
+        forced |= (seconds >= LONG_SILENCE) & (~leans | (found & Evidence.SEGMENT.value > 0))
         normalized = seconds.copy()
         for first, end in zip(batch.firsts.tolist(), batch.ends.tolist(), strict=True):
             normalized[first:end] = normalize_pauses(seconds[first:end])
         words.columns.update(pause_columns(seconds, normalized))
     cues[words.gaps] = found[words.gaps]
+    batch.forced_words = words.gaps[forced[words.gaps]]
 
 
 def _pauses_and_breaks(batch: Batch) -> tuple[np.ndarray | None, np.ndarray | None]:

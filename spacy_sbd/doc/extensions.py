@@ -21,23 +21,25 @@ BREAK = "sbd_break"
 CLAUSE = "sbd_clause"
 SCORE = "sbd_score"
 SLM_GAIN = "sbd_slm_gain"
-PUNCTUATION = "sbd_punctuation"
+PUNCTUATION, OVERRULED = "sbd_punctuation", "sbd_overruled"
 
 # On the Doc: a transcript's pieces until sbd_pauses has read them, and whether its speaker
 # changes may be a few characters off until a detector has placed them.
 PIECES, LOOSE_SPEAKERS = "sbd_pieces", "sbd_loose_speakers"
-# On a reference Doc: the text that it is a copy of, and how much it counts in training.
-TALK_ID, WEIGHT = "sbd_id", "sbd_weight"
+# On a reference Doc: the text that it is a copy of, how much it counts in training, and
+# whether it is kept from a network.
+TALK_ID, WEIGHT, HELD_OUT = "sbd_id", "sbd_weight", "sbd_held_out"
 
 _TOKEN_DEFAULTS = {
     **dict.fromkeys((START, END, SPEAKER, PAUSE, NORMALIZED_PAUSE, CLAUSE, SLM_GAIN)),
     START_ESTIMATED: False,
     END_ESTIMATED: False,
+    OVERRULED: False,
     BREAK: 0,
     SCORE: 0.0,
     PUNCTUATION: "",
 }
-_DOC_DEFAULTS = {PIECES: None, LOOSE_SPEAKERS: False, TALK_ID: None, WEIGHT: 1.0}
+_DOC_DEFAULTS = {PIECES: None, LOOSE_SPEAKERS: False, TALK_ID: None, WEIGHT: 1.0, HELD_OUT: False}
 
 for _name, _default in _TOKEN_DEFAULTS.items():
     Token.set_extension(_name, default=_default, force=True)

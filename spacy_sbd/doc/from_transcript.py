@@ -10,6 +10,7 @@ from spacy.tokens import Doc
 
 from ..errors import InputError
 from ..japanese.tokenizer import Tokenizer
+from ..models.gap_evidence import LONG_SILENCE
 from ..transcript.transcript import Break, Transcript
 from .extensions import PIECES
 
@@ -50,12 +51,13 @@ def _with_sentences(nlp: Language, transcript: Transcript) -> Doc:
 
 
 def turn_offsets(transcript: Transcript | None) -> list[int]:
-    """Where one speaker surely follows another, so that no word may span the place."""
+    """Where a sentence surely starts, so that no word may span the place."""
     if transcript is None:
         return []
     if transcript.sentences:
         return [sentence.offset for sentence in transcript.sentences[1:]]
-    turns = transcript.breaks[1:] & Break.TURN.value > 0
+    silent = (transcript.pauses >= LONG_SILENCE) & (transcript.breaks & Break.SEGMENT.value > 0)
+    turns = (silent | (transcript.breaks & Break.TURN.value > 0))[1:]
     if transcript.exact_speakers and transcript.has_speakers:
         speakers = np.array(transcript.speakers, object)
         turns |= speakers[1:] != speakers[:-1]

@@ -17,7 +17,7 @@ from ..models.words import LabelledWords
 from .batch import Batch, minibatches
 from .constraints import fixed_by_marks
 from .evidence import add_evidence, read_clauses
-from .extensions import PUNCTUATION, TALK_ID, WEIGHT, doc_value
+from .extensions import HELD_OUT, PUNCTUATION, TALK_ID, WEIGHT, doc_value
 
 GetExamples = Callable[[], Iterable[Example]]
 
@@ -26,6 +26,8 @@ COMMA, PERIOD, QUESTION = map(MARKS.index, "、。？")
 
 # With fewer talks than this, folds are runs of sentences instead of whole talks.
 _FEW_TALKS, _RUN = 8, 5
+# Unless the corpus says which to hold out, one in so many talks is, or runs if talks are few.
+_HELD_OUT_EVERY, _MANY_TALKS = 8, 80
 
 
 def read_labelled(
@@ -54,6 +56,14 @@ def read_labelled(
     if len(talks) < _FEW_TALKS:
         for labelled in batches:
             labelled.folds = (labelled.labels.cumsum() // _RUN % 2).astype(np.uint8)
+    if not any(labelled.held_out.any() for labelled in batches):
+        for labelled in batches:
+            runs = (
+                labelled.labels.cumsum() // _RUN
+                if len(talks) < _MANY_TALKS
+                else labelled.words.first
+            )
+            labelled.held_out = runs * 0x9E3779B1 % 1009 % _HELD_OUT_EVERY == 1
     return batches
 
 
@@ -79,5 +89,6 @@ def _label(batch: Batch, references: list[Doc], keys: list[int]) -> LabelledWord
     owners = batch.firsts.searchsorted(np.arange(len(words)), "right") - 1
     weights = np.array([doc_value(doc, WEIGHT) for doc in references], np.float32)[owners] * is_gap
     folds = (np.array(keys) >> 8 & 1).astype(np.uint8)[owners]
-    free = is_gap & (fixed_by_marks(batch) == FREE)
-    return LabelledWords(words, starts, weights, folds, clauses * is_gap, marks, free)
+    free = is_gap & (fixed_by_marks(batch, model_judges=True) == FREE)
+    held_out = np.array([doc_value(doc, HELD_OUT) for doc in references])[owners]
+    return LabelledWords(words, starts, weights, folds, clauses * is_gap, marks, free, held_out)

@@ -15,6 +15,7 @@ from .speaker_changes import Turns, find_turns
 
 # Lower scores are left at the default, 0.
 _LOWEST_SCORE = 0.01
+_BELIEVED = 0.0  # log odds
 
 
 class SentenceStarts(NamedTuple):
@@ -33,6 +34,7 @@ def find_starts(
     *,
     threshold: float | None = None,
     strong_clauses: bool = False,
+    marks: str = "judge",
 ) -> SentenceStarts:
     """Let the model decide the gaps that nothing else settles.
 
@@ -40,8 +42,13 @@ def find_starts(
     changes, and to `preset`: (tokens,) 1 or -1 where `is_sent_start` is given, and else 0.
     """
     scores = model.score(batch.words)
-    fixed = fixed_by_marks(batch)
-    fixed[batch.turn_words] = FORCED
+    judges = getattr(model, "judges_stops", False)
+    fixed = fixed_by_marks(batch, marks, model_judges=judges)
+    if judges and len(batch.mark_offsets):
+        # A stop that the model believes is kept whatever the threshold.
+        at_stop = batch.words.columns["stop"][scores.gaps] > 0
+        believed = scores.gaps[at_stop][scores.log_odds[at_stop].mean(axis=1) > _BELIEVED]
+        fixed[believed[fixed[believed] == FREE]] = FORCED
     fixed[batch.tokens < 0] = FORBIDDEN
     turns = find_turns(batch, scores, fixed)
     given = np.zeros(len(preset) + 1, np.int64)  # the last place stands for "no token"

@@ -1,4 +1,4 @@
-"""Where the speaker changes. A recogniser's changes are moved to the best boundary nearby."""
+"""Where the speaker changes. A diariser's changes are moved to the best boundary nearby."""
 
 from typing import NamedTuple
 
@@ -10,9 +10,9 @@ from .batch import Batch
 from .extensions import LOOSE_SPEAKERS, SPEAKER, doc_value
 
 # How many characters a change may move, and what each costs in log odds.
-_REACH, _STEP_COST = 8, 0.6
+REACH, _STEP_COST = 20, 0.15
 # A change with these odds stays, even beside a better boundary: that may be a short reply's.
-_PLAUSIBLE = -2.0
+_PLAUSIBLE = -0.5
 _UNSCORED, _BEFORE_PARTICLE, _CERTAIN = -7.0, -12.0, 2.0
 
 
@@ -62,9 +62,9 @@ def _moved(
     for word, highest in zip(words, [*words[1:], int(batch.ends[number])], strict=False):
         best = max(word, lowest)
         if odds[best] < _PLAUSIBLE:
-            near = np.arange(max(lowest, best - _REACH), min(highest, best + _REACH) + 1)
+            near = np.arange(max(lowest, best - REACH), min(highest, best + REACH) + 1)
             distances = abs(batch.cuts[near] - batch.cuts[best])
-            merits = np.where(distances <= _REACH, odds[near] - _STEP_COST * distances, -np.inf)
+            merits = np.where(distances <= REACH, odds[near] - _STEP_COST * distances, -np.inf)
             best = int(near[merits.argmax()])
         places.append(lowest := best)
     turns = batch.cuts[places].searchsorted(offsets, "right")

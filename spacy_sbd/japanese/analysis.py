@@ -38,6 +38,9 @@ class Analysis(NamedTuple):
     def lengths(self) -> np.ndarray:
         return self.lexicon.table[self.rows, LENGTH].astype(np.int64)
 
+    def text(self) -> str:
+        return "".join([entry.surface for entry in self.entries()])
+
     def entries(self) -> list[Entry]:
         return [self.lexicon.entries[row] for row in self.rows.tolist()]
 

@@ -77,6 +77,7 @@ class Trait(IntFlag):
     ASKING = auto()
     LATIN = auto()
     WIDE = auto()  # a mark outside ASCII
+    IN_WORD = auto()  # a stop that cuts a word in two; never in the lexicon itself
 
 
 STOPS = "。｡．？?！!‼⁉"
@@ -193,6 +194,7 @@ def _mark_traits(surface: str) -> int:
         (Trait.SILENT, True),
         (Trait.BLANK, surface.isspace()),
         (Trait.STOP, surface == "." or any(char in STOPS for char in surface)),
+        (Trait.ASKING, any(char in "？?！!‼⁉" for char in surface)),
         (Trait.DOT, surface in ".．"),
         (Trait.COMMA, any(char in COMMAS for char in surface)),
         (Trait.OPENING, any(char in OPENINGS for char in surface)),

@@ -33,6 +33,8 @@ class Boundaries(NamedTuple):
 
 
 class BoundaryModel(Protocol):
+    """A model may also have `judges_stops = True`, if it has learned when a 。 is wrong."""
+
     @property
     def needs(self) -> tuple[str, ...]:
         """The columns that earlier components supply, such as "clause"."""

@@ -1,6 +1,6 @@
 """What stands in a gap besides the words: pauses, segment edges, spaces, line breaks, marks."""
 
-from enum import IntFlag, auto
+from enum import IntEnum, IntFlag, auto
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,6 +19,16 @@ class Evidence(IntFlag):
     SILENCE = auto()
 
 
+class Stop(IntEnum):
+    """The values of the `stop` column, which is 0 where there is none."""
+
+    PLAIN = 1
+    QUESTION = 2  # or an exclamation
+    IN_WORD = 3
+
+
+# Seconds of silence that end a sentence, whatever the words and brackets say.
+LONG_SILENCE = 10.0
 # The shortest pause that counts as SILENCE, as between the CSJ's inter-pausal units.
 MIN_SILENCE = 0.2
 

@@ -6,9 +6,10 @@ Each column has a value per word. One about a gap describes the gap before that 
 | --- | --- |
 | word, norm, reading, tag, type, form, kind, pos, shape, ending, role, traits, length, morae
   | `japanese.lexicon`, for each word type |
-| cues, pause, relative | `doc.evidence`: marks, breaks and pauses |
+| cues, stop, timed, pause, relative | `doc.evidence`: marks, breaks and pauses |
 | clause, slm | `doc.evidence`, from what sbd_clauses and sbd_slm wrote |
 | register, margin, density, cue_* | `models.svm.history` |
+| seen, odds_* | `models.svm.trust` |
 | class, filtered | `models.svm.detection` and `linear_chunker` |
 | token | `pipeline.slm` |
 | asking | `pipeline.punctuation` |
@@ -25,7 +26,7 @@ import numpy as np
 # Blank words on each side of a talk, and so the farthest position.
 PADDING = 4
 # How many words a view may pass over. The reach ahead bounds the delay of a stream.
-REACH_BACK, REACH_AHEAD = 16, 6
+REACH_BACK, REACH_AHEAD = 16, 4
 # Words other than fillers; content words; particles.
 VIEWS = "scp"
 
@@ -49,7 +50,9 @@ class WordTable:
         ranks = counted.cumsum(dtype=np.int32) - counted.ravel()
         return counted.nonzero()[1].astype(np.int32), ranks
 
-    def positions(self, views: np.ndarray, steps: np.ndarray, gaps: np.ndarray) -> np.ndarray:
+    def positions(
+        self, views: np.ndarray, steps: np.ndarray, gaps: np.ndarray, ahead: int
+    ) -> np.ndarray:
         """Find words by counting only those of a view.
 
         `views` and `steps` are (places, 1): a view's number, and how many of its words to go from
@@ -58,7 +61,7 @@ class WordTable:
         members, ranks = self._ranking
         found = members.take(ranks.take(views * len(self) + gaps) + steps)
         distance = found - gaps
-        return found * ((distance >= -REACH_BACK) & (distance < REACH_AHEAD))
+        return found * ((distance >= -REACH_BACK) & (distance < ahead))
 
     def count_before(self, counted: np.ndarray, gaps: np.ndarray, span: int) -> np.ndarray:
         """How many of the `span` words before each gap, in its own talk, are `counted`."""
@@ -78,6 +81,9 @@ class LabelledWords:
     clauses: np.ndarray  # the `Level` of the clause that ends
     marks: np.ndarray  # the index in MARKS of what the reference has written
     free: np.ndarray  # whether the marks that the text still has leave the gap open
+    held_out: (
+        np.ndarray
+    )  # whether the talk is kept from a network, to teach how evidence is weighed
 
     def relabelled(self, labels: np.ndarray, taught: np.ndarray | bool = True) -> "LabelledWords":
         """The same words with other labels, to be learned only where `taught`."""

@@ -11,6 +11,7 @@ from ..doc.extensions import CLAUSE
 from ..doc.labels import GetExamples, read_labelled
 from ..errors import require_positive
 from ..japanese.clause_patterns import LEVEL_NAMES
+from ..models.boundary_model import Context
 from ..models.svm.feature_sets import CLAUSE_FEATURES
 from ..models.svm.tagger import Tagger, TaggerRecipe, held_out_labels
 from ..models.words import LabelledWords
@@ -27,8 +28,11 @@ class ClauseTagger(TrainedComponent[Tagger]):
     restore = staticmethod(Tagger.from_state)
     column = "clause"
     templates = ()
-    context = Tagger.context
     _recipe: TaggerRecipe | None = None
+
+    @property
+    def context(self) -> Context:
+        return self.trained.context
 
     def initialize(
         self,
@@ -51,7 +55,7 @@ class ClauseTagger(TrainedComponent[Tagger]):
 
     def predict(self, docs: Sequence[Doc]) -> tuple[Batch, np.ndarray]:
         """The Docs' words, and (words,) the `Level` before each."""
-        batch = Batch(docs)
+        batch = Batch.of(docs)
         return batch, self.trained.predict(batch.words)
 
     def set_annotations(self, docs: Sequence[Doc], predictions: tuple[Batch, np.ndarray]) -> None:

@@ -125,6 +125,10 @@ class TrainedComponent(Component, Generic[Model]):
             self._named = self._restore_checked(state, self.weights)
         return self._named
 
+    @trained.setter
+    def trained(self, model: Model) -> None:
+        self._fitted = model
+
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         if "model" in exclude or not self.has_weights:
             return b""

@@ -10,10 +10,11 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..doc.batch import Batch
+from ..doc.constraints import MARK_RULES
 from ..doc.evidence import FEATURES, add_evidence
 from ..doc.extensions import PIECES
 from ..doc.sentence_starts import SentenceStarts, find_starts, write_starts
-from ..errors import InputError, require_probability
+from ..errors import InputError, require_choice, require_probability
 from ..models.boundary_model import BoundaryModel, Context
 from .component import FeatureSource, TrainedComponent
 
@@ -30,6 +31,7 @@ class Detector(TrainedComponent[Model]):
         threshold: The probability from which a gap is a boundary; None takes the model's own.
         strong_clauses: Also cut at the strong boundaries that sbd_clauses has found.
         overwrite: Replace values of `is_sent_start` that are already set.
+        marks: Whether to "judge" the text's stops against its words, "trust" or "ignore" them.
     """
 
     sets_sentences = True
@@ -44,7 +46,10 @@ class Detector(TrainedComponent[Model]):
         strong_clauses: bool = False,
         overwrite: bool = False,
         scorer: Callable | None = None,
+        marks: str = "judge",
     ) -> None:
+        require_choice(name, MARK_RULES, marks=marks)
+        self.marks = marks
         if threshold is not None:
             require_probability(name, threshold=threshold)
         super().__init__(name, weights=weights, scorer=scorer)
@@ -68,6 +73,7 @@ class Detector(TrainedComponent[Model]):
         *,
         threshold: float | None = None,
         strong_clauses: bool | None = None,
+        marks: str | None = None,
     ) -> SentenceStarts | None:
         """The Docs' sentence starts, or None if they have no tokens. The options, where given,
         stand in for the component's settings."""
@@ -80,19 +86,22 @@ class Detector(TrainedComponent[Model]):
             )
         if not len(flags):
             return None
-        batch = Batch(docs)
+        batch = Batch.of(docs)
         if batch.has(PIECES):
             raise self.misplaced("sbd_pauses")
         strong = self.strong_clauses if strong_clauses is None else strong_clauses
         model = self.model_for(batch)
         for column in {*model.needs, *["clause"] * strong}:
-            if batch.lacks(FEATURES[column].extension):
+            if not all(batch.having(FEATURES[column].extension)):
                 raise self.misplaced(FEATURES[column].factory)
             batch.words.columns[column] = FEATURES[column].read(batch)
-        add_evidence(batch)
+        marks = marks or self.marks
+        add_evidence(batch, marks=marks != "ignore")
         preset = flags[:, 0].view(np.int64) * (not self.overwrite)
         threshold = self.threshold if threshold is None else threshold
-        return find_starts(model, batch, preset, threshold=threshold, strong_clauses=strong)
+        return find_starts(
+            model, batch, preset, threshold=threshold, strong_clauses=strong, marks=marks
+        )
 
     def set_annotations(self, docs: Sequence[Doc], predictions: SentenceStarts | None) -> None:
         """Write what `predict` gave for these Docs."""

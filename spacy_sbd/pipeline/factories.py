@@ -45,6 +45,7 @@ def make_clauses(nlp: Language, name: str, weights: str | None, scorer: Callable
         "threshold": None,
         "strong_clauses": False,
         "overwrite": False,
+        "marks": "judge",
         "scorer": {"@scorers": "spacy_sbd.boundary_scorer.v1"},
     },
     default_score_weights=_SCORE_WEIGHTS,
@@ -56,11 +57,12 @@ def make_svm(
     threshold: float | None,
     strong_clauses: bool,
     overwrite: bool,
+    marks: str,
     scorer: Callable | None,
 ) -> Any:
     from .svm import SvmDetector
 
-    return SvmDetector(name, weights, threshold, strong_clauses, overwrite, scorer)
+    return SvmDetector(name, weights, threshold, strong_clauses, overwrite, scorer, marks)
 
 
 @Language.factory(
@@ -72,6 +74,7 @@ def make_svm(
         "beta": None,
         "boundaries": True,
         "overwrite": False,
+        "marks": "judge",
         "scorer": {"@scorers": "spacy_sbd.boundary_scorer.v1"},
     },
     default_score_weights=_SCORE_WEIGHTS,
@@ -84,16 +87,17 @@ def make_slm(
     beta: float | None,
     boundaries: bool,
     overwrite: bool,
+    marks: str,
     scorer: Callable | None,
 ) -> Any:
     from .slm import SlmDetector
 
-    return SlmDetector(name, weights, pause_rule, beta, boundaries, overwrite, scorer)
+    return SlmDetector(name, weights, pause_rule, beta, boundaries, overwrite, scorer, marks)
 
 
 @Language.factory(
     "sbd_punctuation",
-    assigns=["token._.sbd_punctuation"],
+    assigns=["token._.sbd_punctuation", "token._.sbd_overruled"],
     requires=["token.is_sent_start"],
     default_config={
         "weights": "bundled",

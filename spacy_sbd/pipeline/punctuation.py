@@ -1,7 +1,10 @@
 """The `sbd_punctuation` component."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
+from zlib import crc32
 
 import numpy as np
 from spacy.attrs import SENT_START
@@ -9,10 +12,12 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..doc.batch import Batch
-from ..doc.extensions import PUNCTUATION
+from ..doc.constraints import protected_gaps
+from ..doc.extensions import OVERRULED, PUNCTUATION
 from ..doc.labels import COMMA, MARKS, PERIOD, QUESTION, GetExamples, read_labelled
 from ..errors import InputError, require_positive
-from ..japanese.roles import Trait
+from ..japanese.phrasing import Cut, cut_kinds
+from ..japanese.roles import CLOSINGS, COMMAS, STOPS, Role, Trait
 from ..models.gap_evidence import Evidence
 from ..models.storage import State
 from ..models.svm.feature_sets import COMMA_FEATURES, QUESTION_FEATURES
@@ -24,6 +29,10 @@ from .component import TrainedComponent
 _ASKING_SPAN = 12
 # Margins from which a mark is written, chosen for F on the dev split.
 _COMMA_MARGIN, _QUESTION_MARGIN = -0.2, -0.1
+_PAUSED_COMMA_MARGIN = -0.5
+_PAUSING, _NUMBER = np.uint32(Trait.STOP | Trait.COMMA), crc32(b"0")
+_CLOSING = re.compile(rf"(?:[{COMMAS}{STOPS}.]*[{CLOSINGS}〉》］\]…‥〜～―%％\"'’]+)+")
+_NOTE = re.compile(r"(?:[（(\[［【〔][^（）()\[\]［］【】〔〕]{1,20}[）)\]］】〕]\W*)+")
 # A comma may join these in a gap.
 _UNOBTRUSIVE = (
     Trait.SILENT | Trait.BLANK | Trait.SPACE | Trait.LINE | Trait.OPENING | Trait.LEADING
@@ -39,9 +48,17 @@ class PunctuationModel:
         return {"commas": self.commas.state(), "questions": self.questions.state()}
 
 
+class Punctuation(NamedTuple):
+    batch: Batch
+    marks: np.ndarray  # (words,) the index in MARKS of the mark to add before each word
+    stray: np.ndarray  # (marks,) whether each of the text's marks is to go
+
+
 class Punctuator(TrainedComponent[PunctuationModel]):
-    """Sets `token._.sbd_punctuation` to the mark to write after the token: 。 or ？ at the end of
-    a sentence, and 、 inside it. Where the text has a stop or comma already, it adds none."""
+    """Sets `token._.sbd_punctuation` to the mark to write after the token: 。 or ？ at the end of a
+    sentence, and 、 inside it. The text's own marks stay, except those that disagree with its
+    sentences, which get `token._.sbd_overruled`.
+    """
 
     factory = "sbd_punctuation"
 
@@ -82,11 +99,11 @@ class Punctuator(TrainedComponent[PunctuationModel]):
             ),
         )
 
-    def predict(self, docs: Sequence[Doc]) -> tuple[Batch, np.ndarray]:
-        """The Docs' words, and (words,) the index in MARKS of the mark before each."""
+    def predict(self, docs: Sequence[Doc]) -> Punctuation:
+        """The marks to add to the Docs, and those of theirs to leave out."""
         if not all(doc.has_annotation("SENT_START") or len(doc) < 2 for doc in docs):
             raise self.misplaced("sbd_svm")
-        batch = Batch(docs)
+        batch = Batch.of(docs)
         words = batch.words
         flags = np.concatenate([doc.to_array(SENT_START) for doc in docs])
         starts = np.zeros(len(words), bool)
@@ -94,23 +111,80 @@ class Punctuator(TrainedComponent[PunctuationModel]):
         _add_asking(words, starts)
         starts[batch.ends] = True
         ends = (starts[1:] & (words.columns["role"][:-1] > 0)).nonzero()[0] + 1
-        marks = self.trained.commas.predict(words, _COMMA_MARGIN) * COMMA
-        latin = words.columns["traits"] & Trait.LATIN.value > 0
-        marks[1:][latin[1:] & latin[:-1]] = 0  # the classifiers know no English
-        marks[(batch.tokens < 0) | (batch.marks & ~np.uint32(_UNOBTRUSIVE) > 0)] = 0
+        stray = _stray_marks(batch, starts)
+        kept = np.zeros(len(words), np.uint32)
+        np.bitwise_or.at(kept, batch.mark_words[~stray], batch.mark_traits[~stray])
+        # Where a stop has gone, the speaker did pause.
+        margins = np.where(batch.marks == kept, _COMMA_MARGIN, _PAUSED_COMMA_MARGIN)
+        marks = self.trained.commas.predict(words, margins) * COMMA
+        marks[
+            (batch.tokens < 0) | (kept & ~np.uint32(_UNOBTRUSIVE) > 0) | _hold_together(words)
+        ] = 0
         asked = self.trained.questions.margins(words, ends)[:, 0] > _QUESTION_MARGIN
         marks[ends] = np.where(asked, QUESTION, PERIOD)
-        marks[batch.marks & (Trait.STOP | Trait.COMMA).value > 0] = 0
-        return batch, marks
+        marks[ends[_are_notes(batch, starts, ends)]] = 0
+        marks[kept & _PAUSING > 0] = 0
+        return Punctuation(batch, marks, stray)
 
-    def set_annotations(self, docs: Sequence[Doc], predictions: tuple[Batch, np.ndarray]) -> None:
+    def set_annotations(self, docs: Sequence[Doc], predictions: Punctuation) -> None:
         """Write what `predict` gave for these Docs."""
-        batch, marks = predictions
+        batch, marks, stray = predictions
         gaps = marks.nonzero()[0]
-        # The mark follows the gap's closing brackets and the like, but not its white space.
-        solid = batch.token_offsets[~np.concatenate([doc.to_array("IS_SPACE") > 0 for doc in docs])]
-        before = solid[solid.searchsorted(batch.cuts[gaps]) - 1]
+        places = batch.offsets[gaps - 1] + batch.words.columns["length"][gaps - 1]
+        # A mark follows the closing brackets and dots after its word, but not a space or ♪.
+        for index in batch.marks[gaps].nonzero()[0].tolist():
+            owner = int(batch.bases.searchsorted(places[index])) - 1
+            base, cut = int(batch.bases[owner]), int(batch.cuts[gaps[index]])
+            if closing := _CLOSING.match(batch.text_of(owner), places[index] - base, cut - base):
+                places[index] = base + closing.end()
+        before = batch.token_offsets[batch.token_offsets.searchsorted(places) - 1]
         batch.write(PUNCTUATION, before, [MARKS[mark] for mark in marks[gaps].tolist()])
+        overruled = np.intersect1d(batch.mark_offsets[stray], batch.token_offsets)
+        batch.write(OVERRULED, overruled, [True] * len(overruled))
+
+
+def _stray_marks(batch: Batch, starts: np.ndarray) -> np.ndarray:
+    """(marks,) stops inside a sentence, commas at its end, and all but the first of 。。 or ？。"""
+    traits, gaps = batch.mark_traits, batch.mark_words
+    if not len(gaps):
+        return np.zeros(0, bool)
+    stop, comma, asking, dot = (
+        traits & trait.value > 0 for trait in (Trait.STOP, Trait.COMMA, Trait.ASKING, Trait.DOT)
+    )
+    before, after = (batch.words.columns["traits"][at] for at in (gaps - 1, gaps))
+    quoted = asking & (after & Trait.BOUND.value > 0)  # 行く？って聞いた
+    abbreviated = dot & (
+        (before & Trait.LATIN.value > 0) | (batch.words.columns["word"][gaps - 1] == _NUMBER)
+    )
+    abbreviated |= np.bincount(gaps, dot)[gaps] > 1  # an ellipsis
+    closed = batch.marks[gaps] & Trait.CLOSING.value > 0
+    inside = stop & ~starts[gaps] & ~quoted & ~abbreviated & ~closed
+    repeated = stop & ~asking & ~dot & (np.roll(stop, 1) & (np.roll(gaps, 1) == gaps))
+    repeated |= dot & ~abbreviated & ~closed & starts[gaps]  # an ASCII stop becomes 。
+    repeated[0] &= bool(dot[0])
+    return (inside | repeated | (comma & starts[gaps])) & ~protected_gaps(batch)[gaps]
+
+
+def _hold_together(words: WordTable) -> np.ndarray:
+    """(words,) whether the gap is inside a word, a set phrase, or English."""
+    roles, latin = words.columns["role"], words.columns["traits"] & Trait.LATIN.value > 0
+    # The で and と that open a clause are tagged as particles.
+    opening = (roles[1:] == Role.DE) & (roles[:-1] == Role.INTERJECTION)
+    return np.append(
+        True, (cut_kinds(words.columns) >= Cut.HELPER) & ~opening | latin[1:] & latin[:-1]
+    )
+
+
+def _are_notes(batch: Batch, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    """For each sentence end, whether the sentence is only a note such as （笑）."""
+    notes = np.zeros(len(ends), bool)
+    firsts = starts.nonzero()[0]
+    firsts = firsts[firsts.searchsorted(ends) - 1]
+    for index in (batch.marks[firsts] & Trait.LEADING.value).nonzero()[0].tolist():
+        owner = int(batch.firsts.searchsorted(firsts[index], "right")) - 1
+        start, end = batch.cuts[[firsts[index], ends[index]]] - batch.bases[owner]
+        notes[index] = bool(_NOTE.fullmatch(batch.text_of(owner), start, end))
+    return notes
 
 
 def _add_asking(words: WordTable, starts: np.ndarray) -> None:

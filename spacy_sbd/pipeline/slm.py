@@ -50,10 +50,11 @@ class SlmDetector(Detector[SlmModel]):
         boundaries: bool,
         overwrite: bool,
         scorer: Callable | None,
+        marks: str,
     ) -> None:
         import_kenlm()
         require_choice(name, PAUSE_RULES, pause_rule=pause_rule)
-        super().__init__(name, weights=weights, overwrite=overwrite, scorer=scorer)
+        super().__init__(name, weights=weights, overwrite=overwrite, scorer=scorer, marks=marks)
         self.pause_rule, self.beta, self.sets_sentences = pause_rule, beta, boundaries
         self._supplied = weights not in (None, BUNDLED) and Path(weights or "").suffix != ".npz"
         if weights and self._supplied:
@@ -112,7 +113,7 @@ class SlmDetector(Detector[SlmModel]):
         """The sentence starts or, with `boundaries` off, each candidate's gain."""
         if self.sets_sentences:
             return super().predict(docs, **options)
-        batch = Batch(docs)
+        batch = Batch.of(docs)
         gaps = find_candidates(batch.words, "never")
         gaps = gaps[batch.tokens[gaps] >= 0]
         gains = self.model_for(batch).gains(batch.words, gaps)

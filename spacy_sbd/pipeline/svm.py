@@ -1,7 +1,6 @@
 """The `sbd_svm` component."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
 from spacy.language import Language
@@ -43,6 +42,7 @@ class SvmDetector(Detector[SvmModel]):
         without: Sequence[str] = (),
         adapt: bool = False,
         max_rows: int = 28_000,
+        network_passes: float = 0,
         dev: Reader | None = None,
     ) -> None:
         """Train on the examples, unless the component has weights.
@@ -51,15 +51,18 @@ class SvmDetector(Detector[SvmModel]):
             kernel: "linear", or the paper's "cubic".
             cost: The SVM's C.
             conjugation: Which conjugation features to use, as in the paper's Table 4.
-            word_classes: The installed pipeline whose word vectors are clustered into classes.
+            word_classes: The installed pipeline whose word vectors give the network its classes.
             without: Groups of features to leave out.
             adapt: Move the model that `weights` names towards the examples.
             max_rows: The most gaps that the cubic kernel fits at once.
+            network_passes: How often a network beside the linear SVM reads the corpus; 0 for none.
             dev: A corpus on which to tune the threshold, unless the component is given one.
         """
         if self._fitted is not None or (self.has_weights and not adapt):
             return
-        require_positive(self.name, cost=cost, max_rows=max_rows)
+        require_positive(
+            self.name, cost=cost, max_rows=max_rows, network_passes=network_passes or 1
+        )
         require_choice(self.name, ("linear", "cubic"), kernel=kernel)
         require_choice(self.name, CONJUGATION_SETS, conjugation=conjugation)
         for group in without:
@@ -70,24 +73,33 @@ class SvmDetector(Detector[SvmModel]):
         if "clause" not in needs:
             raise self.misplaced("sbd_clauses")
         if adapt:
-            self._fitted = self._adapted(get_examples, kernel, cost)
+            if kernel == "cubic":
+                raise InputError(
+                    f"'{self.name}': only the linear kernel can adapt a trained model."
+                )
+            batches = self._read(get_examples, self.trained.classes, ())
+            self._fitted = next(self.trained.adapted(batches, [cost]))
             return
         chunker: LinearChunker | CubicChunker
         if kernel == "cubic":
-            if needs != ("clause",):
-                raise InputError(f"'{self.name}': only the linear kernel can learn from 'sbd_slm'.")
+            if needs != ("clause",) or network_passes:
+                raise InputError(
+                    f"'{self.name}': only the linear kernel can learn from 'sbd_slm' or a network."
+                )
             classes = NO_CLASSES
             batches = self._read(lambda: _within_cubic_limit(get_examples), classes, sources)
             chunker = CubicChunker.fit(
                 batches, conjugation=conjugation, cost=cost, max_rows=max_rows
             )
         else:
-            classes = cluster_vectors(word_classes) if word_classes else NO_CLASSES
-            templates = text_templates(conjugation, (*without, *["classes"] * (not word_classes)))
+            classes = (
+                cluster_vectors(word_classes) if word_classes and network_passes else NO_CLASSES
+            )
+            templates = text_templates(conjugation, tuple(without))
             extra = [spec for source in sources for spec in source.templates]
             batches = self._read(get_examples, classes, sources)
             chunker = LinearChunker.fit(
-                batches, templates=templates, cost=cost, extra_context=extra
+                batches, templates=templates, cost=cost, extra_context=extra, passes=network_passes
             )
         self._fitted = SvmModel(chunker, classes, needs)
         if dev and nlp and self.threshold is None:
@@ -103,11 +115,13 @@ class SvmDetector(Detector[SvmModel]):
             source.add_held_out_feature(batches)
         return [batch.relabelled(batch.labels, batch.free) for batch in batches]
 
-    def _adapted(self, get_examples: GetExamples, kernel: str, cost: float) -> SvmModel:
-        if kernel == "cubic" or not isinstance(chunker := self.trained.chunker, LinearChunker):
-            raise InputError(f"'{self.name}': only the linear kernel can adapt a trained model.")
-        batches = self._read(get_examples, self.trained.classes, ())
-        return replace(self.trained, chunker=chunker.adapted(batches, cost=cost))
+    def read_for_adapting(self, nlp: Language, get_examples: GetExamples) -> list[LabelledWords]:
+        """The examples as the trained model reads them, for its `adapted`."""
+        if self.trained.needs != ("clause",):
+            raise InputError(f"'{self.name}': a model that reads 'sbd_slm' cannot be adapted.")
+        earlier = self.predecessors(nlp, frozen_too=True)
+        sources = [component for component in earlier if isinstance(component, FeatureSource)]
+        return self._read(get_examples, self.trained.classes, sources)
 
     def _tune_threshold(self, dev: list[Example], earlier: list) -> None:
         scores, labels, boundaries = [], [], 0

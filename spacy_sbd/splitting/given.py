@@ -1,33 +1,23 @@
 """Sentences that a file has settled. No model, backchannel rule or speaker move applies."""
 
-import re
 import warnings
 from bisect import bisect_right
 from dataclasses import replace
-from itertools import pairwise
 
 from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..doc.extensions import SCORE, SPEAKER, write_values
 from ..doc.from_transcript import to_doc
-from ..japanese.roles import CLOSINGS, OPENINGS
 from ..pipeline.loading import detector_of
 from ..transcript.transcript import Transcript
 from .options import Settings
 from .sentence import Sentence, Tokens
 
-# A quotation is matched so that its marks are passed over.
-_MARK = re.compile(
-    rf"[{OPENINGS}][^{OPENINGS}{CLOSINGS}]*[{CLOSINGS}]"
-    r"|(?<=\w)。(?=\w)|(?<![。？！])、\s*$"
-)
-_BOUND = ("助詞", "助動詞", "接尾辞")
-
 
 def given_doc(nlp: Language, transcript: Transcript, settings: Settings) -> Doc:
     """A Doc with the transcript's sentences, and the times and clauses that writers need."""
-    if settings.threshold is not None or settings.strong_clauses or settings.nlp is not None:
+    if settings.threshold is not None or settings.strong_clauses or settings.nlp or settings.marks:
         warnings.warn(
             f"{transcript.source or 'The input'}: its lines are sentences already, and no model or "
             "option changes them. To split it afresh, pass --from whisper.",
@@ -45,27 +35,6 @@ def given_doc(nlp: Language, transcript: Transcript, settings: Settings) -> Doc:
         pieces = transcript.offsets.searchsorted(offsets, "right") - 1
         write_values(doc, SPEAKER, offsets.tolist(), (transcript.speakers[i] for i in pieces))
     return doc
-
-
-def settle_marks(doc: Doc, text: str, added: dict[int, str]) -> list[tuple[int, int]]:
-    """Make the recogniser's marks agree with the sentences, since minutes show no other boundary.
-
-    A comma that ends a sentence becomes a stop. A stop inside one becomes a comma, or nothing
-    before an ending or particle. It puts the new marks in `added`, and returns what to remove.
-    """
-    tokens, removed = Tokens.of(doc), []
-    for start, end in pairwise([*tokens.starts[tokens.firsts].tolist(), len(text)]):
-        for match in _MARK.finditer(text, start, end):
-            at = match.start()
-            index = int(tokens.ends.searchsorted(at, "right"))
-            if doc[index].text not in ("。", "、"):  # a quotation, or part of a name
-                continue
-            if text[at] == "、":
-                added[at] = "。"
-            elif not doc[index + 1].tag_.startswith(_BOUND):
-                added[at] = "、"
-            removed.append((at, at + 1))
-    return removed
 
 
 def with_given_times(sentences: list[Sentence], transcript: Transcript) -> list[Sentence]:

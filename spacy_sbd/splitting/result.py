@@ -7,7 +7,7 @@ from itertools import accumulate
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..doc.extensions import PUNCTUATION, read_values
+from ..doc.extensions import OVERRULED, PUNCTUATION, read_values
 from ..doc.from_transcript import to_doc
 from ..japanese.roles import COMMAS, STOPS
 from ..pipeline.loading import pipeline_for, punctuator_for
@@ -15,7 +15,7 @@ from ..transcript.backchannels import Backchannel, without_backchannels
 from ..transcript.transcript import Break, Transcript
 from .edited_text import EditedText
 from .filler_removal import remove_fillers
-from .given import given_doc, settle_marks, with_given_times
+from .given import given_doc, with_given_times
 from .options import Settings
 from .sentence import Sentence, Tokens, read_sentences
 
@@ -79,7 +79,8 @@ def read_result(nlp: Language, doc: Doc, transcript: Transcript, settings: Setti
         marks = read_values(punctuator_for(nlp)(doc), PUNCTUATION)
         ends = tokens.ends[tokens.starts.searchsorted(list(marks))]
         added = dict(zip((ends - 1).tolist(), marks.values(), strict=True))
-        removed += settle_marks(doc, text, added) if transcript.sentences else []
+        stray = tokens.starts.searchsorted(list(read_values(doc, OVERRULED)))
+        removed += zip(tokens.starts[stray].tolist(), tokens.ends[stray].tolist(), strict=True)
     removed += remove_fillers(doc, text, tokens, added) if settings.drop_fillers else []
     edited = EditedText(text, removed, added)
     found = read_sentences(doc, tokens, edited, transcript.source, transcript.recording)
@@ -140,8 +141,9 @@ def _as_sentence(
 ) -> Sentence:
     """`fallback` is the start of the sentence that it stood in, for one that has no time."""
     text = spoken = backchannel.text.rstrip()
-    if settings.punctuate and text[-1] not in STOPS + COMMAS + ".":
-        text += "。"
+    if settings.punctuate:
+        text = text.rstrip(COMMAS + "。.")
+        text += "。" * (text[-1] not in STOPS)
     start = fallback if backchannel.start is None else backchannel.start
     return Sentence(
         text,

@@ -23,6 +23,7 @@ def split(
     strong_clauses: bool = False,
     punctuate: bool = False,
     drop_fillers: bool = False,
+    marks: str | None = None,
 ) -> list[Sentence]:
     """The sentences of a text, a Transcript, a Whisper result, or timed words or segments.
 
@@ -30,10 +31,11 @@ def split(
         nlp: A pipeline, or the folder of one, in place of the bundled one. It is not changed.
         threshold: The probability from which a gap is a boundary; lower gives more sentences.
         strong_clauses: Also cut after strong clauses, such as those that end in けど or が.
-        punctuate: Write 。, ？ and 、 where the text has none.
+        punctuate: Write 。, ？ and 、 where the text has none, and leave out its overruled marks.
         drop_fillers: Leave out えー, あのー and the like.
+        marks: "trust" or "ignore" the text's stops, which are otherwise judged against its words.
     """
-    settings = Settings(nlp, threshold, strong_clauses, punctuate, drop_fillers)
+    settings = Settings(nlp, threshold, strong_clauses, punctuate, drop_fillers, marks)
     transcript, places = (
         trace_text(speech) if isinstance(speech, str) else (as_transcript(speech), None)
     )

@@ -48,8 +48,9 @@ class Stream:
         strong_clauses: bool = False,
         punctuate: bool = False,
         drop_fillers: bool = False,
+        marks: str | None = None,
     ) -> None:
-        self._settings = Settings(nlp, threshold, strong_clauses, punctuate, drop_fillers)
+        self._settings = Settings(nlp, threshold, strong_clauses, punctuate, drop_fillers, marks)
         nlp = pipeline_for(nlp)
         detector = detector_of(nlp)
         context = detector.context_in(nlp)

@@ -1,10 +1,6 @@
-"""The training configs that come with the package, and adapting by one of them."""
+"""The training configs that come with the package."""
 
 from pathlib import Path
-
-from spacy.language import Language
-from spacy.training.initialize import init_nlp
-from spacy.util import load_config
 
 from ..errors import InputError
 
@@ -18,9 +14,3 @@ def config_path(name: str) -> Path:
     if name.removesuffix(".cfg") not in known:
         raise InputError(f"There is no config {name!r}; choose from {', '.join(known)}.")
     return known[name.removesuffix(".cfg")]
-
-
-def adapted_pipeline(corpus: Path) -> Language:
-    """The bundled pipeline, once it has learned from `corpus` as `adapt.cfg` says."""
-    paths = {"paths.train": str(corpus), "paths.dev": str(corpus)}
-    return init_nlp(load_config(config_path("adapt"), paths))

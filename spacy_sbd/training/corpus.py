@@ -15,10 +15,11 @@ from tqdm import tqdm
 
 from ..errors import InputError, require_positive
 from ..pipeline.component import TrainedComponent
+from ..readers.dispatch import read
 from .augmenters.base import Augmenter
 from .references.dispatch import find_files, read_files
 from .references.examples import make_example
-from .references.labelled_text import LabelledText, label_text
+from .references.labelled_text import LabelledText, label_recognised, label_text
 from .references.reference import Reference
 
 _EXCERPTED_EVERY, _EXCERPT_SENTENCES = 20, 5
@@ -80,7 +81,12 @@ class Corpus:
         found = read_files(find_files([self.path]))
         references = tqdm(found, "labelling", unit=" talks", delay=10, mininterval=2)
         for reference in chain.from_iterable(map(self._parts, references)):
-            talk = label_text(reference if self.evidence else replace(reference, transcript=None))
+            if reference.recognised and self.evidence:
+                talk = label_recognised(reference, read(reference.recognised))
+            else:
+                talk = label_text(
+                    reference if self.evidence else replace(reference, transcript=None)
+                )
             if talk.text:
                 copies = reference.copies * (self.copies if talk.transcript is None else 1)
                 talks += (self._augmented(talk, copy) for copy in range(copies))
@@ -95,7 +101,12 @@ class Corpus:
         return talks
 
     def _parts(self, reference: Reference) -> Iterator[Reference]:
-        if not self.max_sentences or reference.transcript or reference.clauses:
+        if (
+            not self.max_sentences
+            or reference.transcript
+            or reference.clauses
+            or reference.recognised
+        ):
             yield reference
             return
         for part in reference.parts(self.max_sentences):

@@ -1,34 +1,17 @@
 """Where a subtitle's line may break, and what each place costs."""
 
 import re
-from enum import IntEnum
 from typing import NamedTuple
-from zlib import crc32
 
 import numpy as np
 
 from ..doc.batch import word_table
 from ..doc.extensions import CLAUSE, value_at
 from ..japanese.lexicon import COLUMNS, norm_id
-from ..japanese.roles import CLOSINGS, COMMAS, OPENINGS, STOPS, Role, Trait, role_set
+from ..japanese.phrasing import FINITE, HELPERS, LEAD_ON, NOUNS, STEMS, Cut, cut_kinds
+from ..japanese.roles import CLOSINGS, COMMAS, OPENINGS, STOPS, Role, Trait
 from ..splitting.result import SplitResult
 from ..transcript.characters import to_codes
-
-
-class Cut(IntEnum):
-    """From best to worst. The kinds after PHRASE serve only where no line would fit otherwise."""
-
-    SENTENCE = 0
-    CLAUSE = 1
-    PHRASE = 2
-    LINK = 3  # in a compound noun or a set phrase: 定例|会議, に|ついて, と|思う
-    HELPER = 4  # before a helping verb: して|いる, なければ|ならない
-    WORD = 5  # in what is read as one word, or in a title: 提出|して, 取り|組む, 前|年度
-    ENDING = 6  # before an auxiliary or a suffix
-    PARTICLE = 7
-    CHARACTER = 8
-    MARK = 9  # a mark is parted from its word
-
 
 _KIND_COSTS = np.array([0, 1, 4, 8, 11, 14, 16, 30, 40, 60], float)
 _CLAUSE_COSTS = {"weak": 1.0, "strong": 0.3, "absolute": 0.3}
@@ -48,34 +31,6 @@ _ONE_WORD = re.compile(
 _BRACKETED = re.compile(
     r"「[^「」]*」|『[^『』]*』|[（(][^()（）]*[)）]|【[^【】]*】|“[^“”]*”|《[^《》]*》"
 )
-
-
-def _norms(words: str) -> list[int]:
-    return list(map(norm_id, words.split()))
-
-
-def _tags(tags: str) -> list[int]:
-    return [crc32(tag.encode()) for tag in tags.split()]
-
-
-_AFTER_NI = _norms(  # について, によって
-    "つく 就く 付く よる 因る 依る おく 於く 対する 関する とる 取る 向ける 基づく 渡る 伴う 応ずる"
-)
-_FORMAL_NOUNS = _norms("こと 事 もの 物 ため 為 わけ 訳 はず 筈 ところ 所 とき 時 方 風 ふう 感じ")
-_AFTER_CONDITION = _norms(
-    "成る 行く いける 無い 良い 知れる 駄目"
-)  # なければならない, かもしれない
-_LIKENESSES = _tags("形状詞-助動詞語幹 名詞-助動詞語幹")  # よう, みたい, そう
-_HELPERS = _LIKENESSES + _tags("動詞-非自立可能 形容詞-非自立可能")
-_VERBS = _tags("動詞-一般 動詞-非自立可能")
-_PRONOUN, _ADVERBIAL = _tags("代名詞 名詞-普通名詞-副詞可能")
-_NUMERAL, _COUNTER = _tags("名詞-数詞 名詞-普通名詞-助数詞可能")
-_NOUNS = role_set(Role.NOUN, Role.SUFFIX)
-_STEMS = role_set(Role.STEM, Role.CONTINUATIVE)
-_FINITE = role_set(Role.BASIC_FORM, Role.PAST, Role.NEGATIVE)
-_TAKE_HELPERS = _STEMS | role_set(Role.TE, Role.DE, Role.LINK)
-_LEAD_TO_HELPERS = role_set(Role.NI, Role.QUOTE, Role.MO, Role.MODIFIER, Role.CONDITIONAL)
-_LEAD_ON = role_set(Role.MODIFIER, Role.CONJUNCTION, Role.INTERJECTION)
 
 
 class Breaks(NamedTuple):
@@ -131,62 +86,23 @@ def usable_places(
 def _between_words(result: SplitResult) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The offset, kind and cost of the gap before each word or mark but the first."""
     table = dict(zip(COLUMNS, word_table(result.doc).T.copy(), strict=True))
-    traits, tags, norms = table["traits"], table["tag"], table["norm"]
-    offsets = table["length"].cumsum(dtype=np.int64)[:-1]
-
-    def has(trait: Trait) -> np.ndarray:
-        return traits & trait.value > 0
-
-    silent, opener = has(Trait.SILENT), has(Trait.FILLER) | _LEAD_ON[table["role"]]
-    roles = table["role"] * ~silent
-    before, after = roles[:-1], roles[1:]
-    noun = (_NOUNS[roles] & ~np.isin(tags, (_PRONOUN, _ADVERBIAL)) & ~opener)[:-1]
-    kanji = _NOUNS[roles] & (table["ending"] == crc32(b"kanji")) & (tags != _PRONOUN)
-    compound = kanji[:-1] & kanji[1:]
-    verb, helper = np.isin(tags, _VERBS), np.isin(tags, _HELPERS)[1:]
-    stem, predicate = _STEMS[before], (_STEMS | _FINITE)[after]
-    # てはいけない, でもない, かもしれない, なければならない, ないといけない
-    topic = np.isin(before, (Role.CASE, Role.MO))
-    condition = np.isin(before, (Role.CONDITIONAL, Role.WHEN, Role.MO))
-    condition[1:] |= topic[1:] & np.isin(before[:-1], (Role.TE, Role.DE))
-
-    kinds = np.full(len(offsets), Cut.PHRASE, np.uint8)
-    kinds[
-        compound
-        | (noun & ~opener[1:] & ~silent[1:])
-        | (stem & verb[:-1] & ~opener[1:])
-        | (helper & _LEAD_TO_HELPERS[before])
-        | (np.isin(tags[1:], _LIKENESSES) & ~silent[:-1])
-        | ((before == Role.QUOTE) & predicate)
-        | ((before == Role.NI) & np.isin(norms[1:], _AFTER_NI))
-        | (np.isin(norms[1:], _FORMAL_NOUNS) & ~silent[:-1] & (before != Role.INTERJECTION))
-        | (has(Trait.BLANK)[:-1] & has(Trait.LATIN)[1:] & ~np.roll(silent, 1)[:-1])
-    ] = Cut.LINK
-    kinds[(helper & _TAKE_HELPERS[before]) | (condition & np.isin(norms[1:], _AFTER_CONDITION))] = (
-        Cut.HELPER
-    )
-    single = table["length"] == 1
-    kinds[
-        (helper & noun) | (stem & verb[:-1] & predicate) | (compound & (single[:-1] | single[1:]))
-    ] = Cut.WORD
-    counted = (tags[:-1] == _NUMERAL) & np.isin(tags[1:], (_NUMERAL, _COUNTER))
-    trailing = (silent & ~has(Trait.LEADING))[1:]
-    kinds[counted | trailing | (before == Role.PREFIX) | has(Trait.BOUND)[1:]] = Cut.ENDING
-    kinds[has(Trait.PARTICLE)[1:] | has(Trait.LEADING)[:-1]] = Cut.PARTICLE
-    marked = has(Trait.COMMA | Trait.STOP)[:-1] & ~trailing
-    kinds[marked] = np.minimum(kinds[marked], Cut.LINK)
-
+    offsets, kinds = table["length"].cumsum(dtype=np.int64)[:-1], cut_kinds(table)
+    traits, norms = table["traits"], table["norm"]
+    roles = table["role"] * (traits & Trait.SILENT.value == 0)
+    before, opener = roles[:-1], (traits & Trait.FILLER.value > 0) | LEAD_ON[table["role"]]
+    marked = traits[:-1] & (Trait.COMMA | Trait.STOP).value > 0
+    topic = np.isin(before, (Role.CASE, Role.MO)) & ~np.isin(table["tag"][1:], HELPERS)
     costs = _KIND_COSTS[np.minimum(kinds, Cut.LINK)]
     costs[(before == Role.QUOTE) & (norms[1:] == norm_id("言う"))] *= 2  # っていう is nearly a word
     phrase = kinds == Cut.PHRASE
-    costs[phrase & has(Trait.PARTICLE)[:-1]] = _AFTER_PARTICLE
-    costs[phrase & topic & ~helper] = _AFTER_TOPIC
-    modifies = (norms == norm_id("の")) | opener | (_STEMS | _FINITE)[roles]
+    costs[phrase & (traits[:-1] & Trait.PARTICLE.value > 0)] = _AFTER_PARTICLE
+    costs[phrase & topic] = _AFTER_TOPIC
+    modifies = (norms == norm_id("の")) | opener | (STEMS | FINITE)[roles]
     costs[phrase & modifies[:-1]] = _AFTER_MODIFIER
     # The comma of で、 or あの、 stands at the start of a clause, not at its end.
     costs[phrase & marked] = np.where(np.roll(opener, 1)[:-1], _AFTER_PARTICLE, 1)[phrase & marked]
     kinds[phrase & marked] = Cut.CLAUSE
-    gaps = (phrase & ~opener[:-1] & ~_NOUNS[before]).nonzero()[0]
+    gaps = (phrase & ~opener[:-1] & ~NOUNS[before]).nonzero()[0]
     for gap, offset in zip(gaps.tolist(), offsets[gaps].tolist(), strict=True):
         if level := value_at(result.doc, CLAUSE, offset):
             kinds[gap], costs[gap] = Cut.CLAUSE, _CLAUSE_COSTS[level]

@@ -10,8 +10,8 @@ from spacy.language import Language
 from spacy_sbd.doc.extensions import SCORE
 from spacy_sbd.pipeline.loading import load
 from spacy_sbd.training.corpus import Corpus
-from spacy_sbd.training.evaluation.alignment import Alignment
 from spacy_sbd.training.evaluation.compare import evaluate_corpus, evaluate_recognised
+from spacy_sbd.training.references.alignment import Alignment
 from spacy_sbd.training.references.reference import Reference
 from spacy_sbd.transcript.plain_text import from_text
 

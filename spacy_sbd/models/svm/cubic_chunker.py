@@ -12,7 +12,7 @@ import numpy as np
 from tqdm import tqdm
 
 from ...errors import InputError
-from ..boundary_model import GapScores
+from ..boundary_model import Context, GapScores
 from ..gap_evidence import Evidence
 from ..storage import State
 from ..words import LabelledWords, WordTable, gather
@@ -110,6 +110,8 @@ class CubicSvm:
 @dataclass
 class CubicChunker:
     kind: ClassVar[str] = "cubic"
+    reach: ClassVar[Context] = Context(behind=4, ahead=3)
+    judges_stops: ClassVar[bool] = False
 
     candidates: np.ndarray
     templates: Templates

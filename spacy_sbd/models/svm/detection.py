@@ -1,15 +1,17 @@
 """The SVM detector's whole model: a chunker, its word classes and its threshold."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ...errors import InputError
 from ..boundary_model import Boundaries, Context, GapScores
 from ..storage import State
-from ..words import REACH_AHEAD, REACH_BACK, WordTable
+from ..words import LabelledWords, WordTable
 from .cubic_chunker import CubicChunker
 from .decoder import decode
-from .history import DENSITY_SPAN, MEMORY, REGISTER_SPAN, add_register
+from .history import add_register
 from .linear_chunker import LinearChunker
 from .word_classes import classes_of
 
@@ -26,7 +28,13 @@ class SvmModel:
     needs: tuple[str, ...]
     threshold: float = DEFAULT_THRESHOLD
 
-    context = Context(max(MEMORY, DENSITY_SPAN) + REGISTER_SPAN + REACH_BACK, REACH_AHEAD)
+    @property
+    def context(self) -> Context:
+        return self.chunker.reach
+
+    @property
+    def judges_stops(self) -> bool:
+        return self.chunker.judges_stops
 
     @classmethod
     def from_state(cls, state: State) -> "SvmModel":
@@ -44,6 +52,14 @@ class SvmModel:
             "threshold": self.threshold,
         }
 
+    def adapted(
+        self, batches: Sequence[LabelledWords], costs: Sequence[float]
+    ) -> Iterator["SvmModel"]:
+        """This model moved towards a few more talks, for each C in turn."""
+        if not isinstance(self.chunker, LinearChunker):
+            raise InputError("Only the linear kernel can adapt a trained model.")
+        return (replace(self, chunker=chunker) for chunker in self.chunker.adapted(batches, costs))
+
     def score(self, words: WordTable) -> GapScores:
         describe(words, self.classes)
         return self.chunker.score(words)
@@ -55,6 +71,6 @@ class SvmModel:
 
 
 def describe(words: WordTable, classes: np.ndarray) -> None:
-    """Add the `register` and `class` columns, which the text features read."""
+    """Add the `register` and `class` columns, which the text features and the network read."""
     add_register(words)
     words.columns["class"] = classes_of(classes, words.columns["norm"])

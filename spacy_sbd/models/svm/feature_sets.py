@@ -1,6 +1,5 @@
 """The feature conjunctions that the linear SVMs are trained on. A saved model keeps its own."""
 
-from .history import CUE_COLUMNS
 from .templates import Templates
 
 _TABLE_2_CONJUGATION = {"none": (), "form": ("form",), "type_and_form": ("type", "form")}
@@ -61,13 +60,6 @@ _TEXT = [
         """
     ),
 ]
-_PAST_FILLERS = _listed(
-    """
-    word-1s, word+1s, word+2s, word-2s word-1s, word+1s word+2s, word-1s word+1s
-    shape-1s shape+1s, role-1s word+1s, role-1s shape+1s shape+2s, shape-2s shape-1s role+1s
-    shape-3s shape-2s shape-1s, role-1 role+1 shape+1s, role-1s role-1 role+1
-    """
-)
 _PARTICLES = _listed(
     """
     role-1 word+1p, role-1 pos+1 word+1p, role-1 word+1p word+2p, role-1 word-1p
@@ -81,12 +73,6 @@ _REGISTER = _listed(
     register+1 role-1 shape+1, register+1 word+1, register+1 pos-1 pos+1
     """
 )
-_CLASSES = _listed(
-    """
-    role-1 class+1, class-1 role+1, role-1 class+1 shape+2, class-1 class+1, role-1 class+2
-    class-1c role-1, class-1c class+1c, role-1 class+1s, class-2 shape-1, role-1 class+1 class+2
-    """
-)
 _CONJUGATION = {
     "none": [],
     "form": [*_around("form"), "kind-1 kind+1"],
@@ -94,12 +80,7 @@ _CONJUGATION = {
 }
 CONJUGATION_SETS = tuple(_CONJUGATION)
 
-GROUPS = {
-    "past_fillers": _PAST_FILLERS,
-    "particles": _PARTICLES,
-    "register": _REGISTER,
-    "classes": _CLASSES,
-}
+GROUPS = {"particles": _PARTICLES, "register": _REGISTER}
 
 
 def text_templates(conjugation: str = "form", without: tuple[str, ...] = ()) -> Templates:
@@ -109,19 +90,19 @@ def text_templates(conjugation: str = "form", without: tuple[str, ...] = ()) -> 
 
 
 CONTEXT = Templates(
-    [
-        *_listed(
-            """
-            margin+1, role-1, register+1, density+1, density+1 margin+1, density+1 role-1
-            filtered+1, clause+1, pause+1, relative+1, pause+1 role-1, pause+1 margin+1
-            cues+1, cues+1 role-1, cues+1 margin+1, cue_segment+1 margin+1, cue_silence+1 pause+1
-            """
-        ),
-        *(f"{column}+1" for column in CUE_COLUMNS),
-    ]
+    _listed(
+        """
+        margin+1, role-1, clause+1, filtered+1, density+1 seen+1, seen+1, seen+1 margin+1
+        pause+1, relative+1, pause+1 role-1, cues+1 role-1, cues+1 role+1, cues+1 seen+1
+        cues+1 filtered+1, stop+1, stop+1 role+1, stop+1 role-1 role+1
+        odds_segment+1, odds_space+1, odds_line+1, odds_comma+1, odds_stop+1, odds_silence+1
+        odds_stop+1 seen+1, odds_stop+1 margin+1, odds_stop+1 odds_comma+1
+        odds_segment+1 seen+1, odds_segment+1 margin+1
+        """
+    )
 )
 
-COMMA_FEATURES = text_templates(without=("register", "classes"))
+COMMA_FEATURES = text_templates(without=("register",))
 QUESTION_FEATURES = Templates(
     _listed(
         """

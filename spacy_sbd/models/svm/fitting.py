@@ -19,6 +19,7 @@ _SLOW_ROWS = 300_000  # from here a fit is announced
 _EASY_MARGIN, _EASY_STRIDE = 0.85, 12
 # A dense column is scaled up so that regularisation leaves its weight alone.
 _OFFSET_SCALE = 5.0
+_FORMAT_1_AHEAD = 6
 
 
 @dataclass
@@ -36,10 +37,19 @@ class WeightTable:
 
     @classmethod
     def from_state(cls, state: State) -> "WeightTable":
-        return cls(Templates(state["templates"]), state["weights"], state["bias"])
+        return cls(
+            Templates(state["templates"], state.get("ahead", _FORMAT_1_AHEAD)),
+            state["weights"],
+            state["bias"],
+        )
 
     def state(self) -> State:
-        return {"templates": self.templates.specs, "weights": self.weights, "bias": self.bias}
+        return {
+            "templates": self.templates.specs,
+            "ahead": self.templates.ahead,
+            "weights": self.weights,
+            "bias": self.bias,
+        }
 
     @property
     def bits(self) -> int:
@@ -47,6 +57,12 @@ class WeightTable:
 
     def real_weights(self) -> np.ndarray:
         return self.weights * _STEP
+
+    def shifted(self, rows: np.ndarray, changes: np.ndarray, bias: float) -> "WeightTable":
+        """A copy with `changes` added to the weights of some rows, and `bias` to its own."""
+        weights = self.weights.copy()
+        weights[rows] = np.rint(weights[rows] + changes / _STEP).clip(-32767, 32767)
+        return WeightTable(self.templates, weights, np.asarray(self.bias + bias))
 
     def margins(self, words: WordTable, gaps: np.ndarray) -> np.ndarray:
         """The score of each of `gaps`: (gaps,), or (gaps, classifiers) if there are several."""
@@ -59,7 +75,7 @@ class Fit:
 
     weights: np.ndarray
     bias: float
-    offset_weight: float = 0.0
+    offset_weights: np.ndarray
 
     def margins(self, rows: np.ndarray) -> np.ndarray:
         weights = self.weights.astype(np.float32)
@@ -88,28 +104,32 @@ def fit_svm(
     cost: float,
     offsets: np.ndarray | None = None,
 ) -> Fit:
-    """Fit to rows of feature indices. `offsets` are another model's margins, to build on."""
+    """Fit to rows of feature indices. `offsets` are (gaps, columns) real numbers to build on,
+    such as another model's margins."""
     from scipy import sparse
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.svm import LinearSVC
 
     size = 1 << bits
     if labels.all() or not labels.any():
-        return Fit(np.zeros(size), 1.0 if labels.any() else -1.0, 1.0)
+        return Fit(np.zeros(size), 1.0 if labels.any() else -1.0, np.ones(1))
     if len(rows) >= _SLOW_ROWS:
         print(f"Fitting an SVM to {len(rows):,} gaps", file=sys.stderr, flush=True)
+    dense = 1 if offsets is None else offsets.shape[1]
     if offsets is not None:
-        rows = np.column_stack([rows, np.full(len(rows), size, np.int32)])
+        rows = np.hstack(
+            [rows, np.tile(np.arange(size, size + dense, dtype=np.int32), (len(rows), 1))]
+        )
     values = np.ones(rows.shape)
     if offsets is not None:
-        values[:, -1] = offsets * _OFFSET_SCALE
+        values[:, -dense:] = offsets * _OFFSET_SCALE
     pointers = np.arange(0, rows.size + 1, rows.shape[1], dtype=np.int32)
-    matrix = sparse.csr_matrix((values.ravel(), rows.ravel(), pointers), (len(rows), size + 1))
+    matrix = sparse.csr_matrix((values.ravel(), rows.ravel(), pointers), (len(rows), size + dense))
     svm = LinearSVC(C=cost, dual=offsets is None, tol=0.1 if offsets is None else 1e-3)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)
         svm.set_params(random_state=0, max_iter=100).fit(matrix, labels, sample_weight=weights)
-    return Fit(svm.coef_[0, :-1], svm.intercept_[0], svm.coef_[0, -1] * _OFFSET_SCALE)
+    return Fit(svm.coef_[0, :size], svm.intercept_[0], svm.coef_[0, size:] * _OFFSET_SCALE)
 
 
 def sampled_rows(
@@ -162,6 +182,24 @@ def fit_with_held_out(
     if sum(map(len, gaps)) > _ROUGH_ROWS:
         batches = list(map(_focused, batches, gaps, held_out))
     return fit_table(templates, batches, gaps, bits=bits, cost=cost, most=_FINAL_ROWS), held_out
+
+
+def fit_focused(
+    templates: Templates,
+    batches: Sequence[LabelledWords],
+    gaps: Sequence[np.ndarray],
+    *,
+    bits: int,
+    cost: float,
+) -> WeightTable:
+    """The SVM of all the gaps, where no held-out margins are needed."""
+    table = fit_table(templates, batches, gaps, bits=bits, cost=cost, most=_ROUGH_ROWS)
+    if sum(map(len, gaps)) <= _ROUGH_ROWS:
+        return table
+    batches = [
+        _focused(b, at, table.margins(b.words, at)) for b, at in zip(batches, gaps, strict=True)
+    ]
+    return fit_table(templates, batches, gaps, bits=bits, cost=cost, most=_FINAL_ROWS)
 
 
 def _focused(batch: LabelledWords, gaps: np.ndarray, margins: np.ndarray) -> LabelledWords:

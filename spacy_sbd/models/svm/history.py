@@ -1,9 +1,4 @@
-"""Columns that describe the last few hundred words: register, density of ends, trust in evidence.
-
-How far evidence can be trusted differs from file to file: one has a sentence per line, another is
-wrapped at forty characters. So each kind is described together with how well it has lately agreed
-with what the words alone say.
-"""
+"""Columns that describe the last few hundred words: their register, and their density of ends."""
 
 import numpy as np
 
@@ -18,13 +13,15 @@ MEMORY = 160
 _AGREEMENT = np.array([0.3, 0.6, 0.85])
 
 
-def cue_columns(words: WordTable, gaps: np.ndarray, likely: np.ndarray) -> dict[str, np.ndarray]:
-    """Per cue, at `gaps`: whether it is there, and its recall and precision on `likely` gaps."""
+def cue_columns(words: WordTable, gaps: np.ndarray) -> dict[str, np.ndarray]:
+    """What format 1 models have in place of `trust`. Per kind of evidence, at `gaps`: whether it
+    is there, and its recall and precision on the likely gaps."""
     cues = words.columns["cues"]
     columns = dict.fromkeys(CUE_COLUMNS, np.zeros(len(words), np.uint8))
     present = int(np.bitwise_or.reduce(cues))
     if not present:
         return columns
+    likely = words.columns["margin"] > _MARGINS.searchsorted(0)
     expected = words.count_before(likely, gaps, MEMORY)
     for name, cue in zip(CUE_COLUMNS, Evidence, strict=True):
         if present & cue.value:
@@ -53,7 +50,7 @@ _CASUAL = np.array([0.015, 0.06])
 # Below this text margin a gap has no chance, unless there is a cue.
 _HOPELESS = -1.0
 # How many words back the density of sentence ends is judged from, at most and at least.
-DENSITY_SPAN, _SHORTEST_HISTORY = 320, 30
+HISTORY_SPAN, _SHORTEST_HISTORY = 320, 30
 _DENSITIES = np.array([0.025, 0.05, 0.09, 0.15])
 _MARGINS = np.array([-1.5, -1.0, -0.7, -0.45, -0.2, 0.0, 0.2, 0.45, 0.8])
 
@@ -83,8 +80,8 @@ def describe_context(
     hopeful = (margins > _HOPELESS) | (words.columns["cues"][gaps] > 0)
     gaps, margins = gaps[hopeful], margins[hopeful]
     # Among short sentences a doubtful gap is probably one more end, and among long ones not.
-    history = np.minimum(gaps - words.first[gaps], DENSITY_SPAN)
-    shares = words.count_before(likely, gaps, DENSITY_SPAN) / history
+    history = np.minimum(gaps - words.first[gaps], HISTORY_SPAN)
+    shares = words.count_before(likely, gaps, HISTORY_SPAN) / history
     density[gaps] = (_DENSITIES.searchsorted(shares) + 1) * (history > _SHORTEST_HISTORY)
-    words.columns.update(cue_columns(words, gaps, likely), margin=classes, density=density)
+    words.columns.update(margin=classes, density=density)
     return gaps, margins

@@ -1,32 +1,38 @@
 """The default chunker: a linear SVM, fitted in two blocks.
 
-The text block weighs the words. The context block weighs the text margin against the clause tag,
-pauses and other cues, and the preceding decisions. It is fitted on margins from text blocks that
-had not seen the talk, since margins on training text are too good to be true.
+The text block weighs the words, and a network may add its view to that margin. The context block
+weighs the margin against the clause tag, pauses and other evidence, and the preceding decisions.
+It is fitted on talks that the text models have not seen, since margins on training text are too
+good to be true.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
 import numpy as np
 
 from ...errors import InputError
-from ..boundary_model import GapScores
+from ..boundary_model import Context, GapScores
 from ..storage import State
-from ..words import LabelledWords, WordTable, gather
+from ..words import REACH_BACK, LabelledWords, WordTable, gather
 from .decoder import STATES, states_at
 from .feature_sets import CONTEXT
-from .fitting import WeightTable, feature_rows, fit_svm, fit_with_held_out, subsample
+from .fitting import WeightTable, feature_rows, fit_focused, fit_svm, fit_with_held_out, subsample
 from .gap_filter import fit_filter, passes_filter
-from .history import describe_context
+from .history import HISTORY_SPAN, REGISTER_SPAN, cue_columns, describe_context
+from .network import CONTEXT as NETWORK_CONTEXT
+from .network import Network
+from .network_fitting import fit_network
 from .templates import Templates
+from .trust import weigh_evidence
 
 _TEXT_BITS, _CONTEXT_BITS = 22, 16
 _SLOTS = 1 << STATES.bit_length()
 _CONTEXT_ROWS = 600_000
-_FEWEST_TO_ADAPT = 30
-_CONTEXT_COST = 0.005
+_CONTEXT_COST = 0.002
+# A model that has seen fewer stops, right and wrong, is not left to judge them.
+_FEWEST_STOPS = 5000
 
 
 @dataclass
@@ -38,6 +44,10 @@ class LinearChunker:
     context: WeightTable  # a classifier per state of the decoder
     text_weight: float
     calibration: list[float]  # the slope and intercept that turn a margin into log odds
+    evidence_weights: Sequence[float] = ()  # for `Trust.odds`; format 1 has none
+    network: Network | None = None
+    network_weight: float = 0.0  # what a unit of its log odds adds to the text margin
+    judges_stops: bool = False
 
     @classmethod
     def fit(
@@ -47,56 +57,124 @@ class LinearChunker:
         templates: Templates,
         cost: float,
         extra_context: Sequence[str] = (),
+        passes: float = 0,
     ) -> "LinearChunker":
-        """`extra_context` are further templates for the context block."""
+        """`extra_context` are further templates for the context block, and `passes` is how often
+        a network reads the talks: 0 for no network."""
         candidates = fit_filter(batches)
         gaps = [_candidate_gaps(candidates, batch.words) for batch in batches]
-        text, held_out = fit_with_held_out(templates, batches, gaps, bits=_TEXT_BITS, cost=cost)
-        context = Templates([*CONTEXT.specs, *extra_context])
-        return cls(candidates, text, *_fit_context(batches, gaps, held_out, context))
-
-    def adapted(self, batches: Sequence[LabelledWords], *, cost: float) -> "LinearChunker":
-        """This model, with its text block moved towards a few more talks."""
-        text = self.text
-        gaps = [_candidate_gaps(self.candidates, batch.words) for batch in batches]
-        words = [batch.words for batch in batches]
-        labels = gather(batches, gaps, "labels") > 0
-        if labels.sum() < _FEWEST_TO_ADAPT or labels.all():
-            raise InputError(
-                f"Adapting needs {_FEWEST_TO_ADAPT} or more sentence boundaries, and a few hundred "
-                f"are better. This corpus has {labels.sum()}."
-            )
-        fit = fit_svm(
-            feature_rows(text.templates, text.bits, words, gaps),
-            labels,
-            gather(batches, gaps, "weights"),
-            bits=text.bits,
-            cost=cost,
-            offsets=np.concatenate(list(map(text.margins, words, gaps))),
+        network, weight = None, 0.0
+        if passes:
+            taught = [batch.relabelled(batch.labels, ~batch.held_out) for batch in batches]
+            network = fit_network(taught, passes)
+            text = fit_focused(templates, taught, gaps, bits=_TEXT_BITS, cost=cost)
+            held = [
+                (b, at[b.held_out[at]])
+                for b, at in zip(batches, gaps, strict=True)
+                if b.held_out.any()
+            ]
+            batches, gaps = [batch for batch, _ in held], [at for _, at in held]
+            text, weight = _blend(text, network, batches, gaps)
+            margins = [_margins(text, network, weight, batch.words, at) for batch, at in held]
+        else:
+            text, margins = fit_with_held_out(templates, batches, gaps, bits=_TEXT_BITS, cost=cost)
+        context = _fit_context(batches, gaps, margins, Templates([*CONTEXT.specs, *extra_context]))
+        stops = sum(
+            np.count_nonzero(batch.words.columns["stop"][at])
+            for batch, at in zip(batches, gaps, strict=True)
         )
-        if fit.offset_weight <= 0:
-            raise InputError(
-                "These boundaries are too unlike sentence ends to adapt to; train afresh."
-            )
-        weights = text.real_weights() + fit.weights / fit.offset_weight
-        bias = text.bias + fit.bias / fit.offset_weight
-        return replace(self, text=WeightTable.rounded(text.templates, weights, bias))
+        return cls(candidates, text, *context, network, weight, bool(stops >= _FEWEST_STOPS))
+
+    def adapted(
+        self, batches: Sequence[LabelledWords], costs: Sequence[float]
+    ) -> Iterator["LinearChunker"]:
+        """This model with its text block moved towards a few more talks, for each C in turn."""
+        text, words = self.text, [batch.words for batch in batches]
+        gaps = [_candidate_gaps(self.candidates, batch.words) for batch in batches]
+        gaps = [at[batch.weights[at] > 0] for batch, at in zip(batches, gaps, strict=True)]
+        labels, weights = gather(batches, gaps, "labels") > 0, gather(batches, gaps, "weights")
+        _require_both(labels)
+        rows = feature_rows(text.templates, text.bits, words, gaps)
+        used, places = np.unique(rows, return_inverse=True)
+        rows, bits = places.reshape(rows.shape).astype(np.int32), len(used).bit_length()
+        margins = np.concatenate(list(map(self._text_margins, words, gaps)))
+        for cost in costs:
+            fit = fit_svm(rows, labels, weights, bits=bits, cost=cost, offsets=margins[:, None])
+            if (scale := fit.offset_weights[0]) <= 0:
+                raise InputError("These boundaries are too unlike sentence ends to adapt to.")
+            changes = fit.weights[: len(used)] / scale
+            yield replace(self, text=text.shifted(used, changes, fit.bias / scale))
 
     @classmethod
     def from_state(cls, state: State) -> "LinearChunker":
         tables: State = {name: WeightTable.from_state(state[name]) for name in ("text", "context")}
+        if state.get("network"):
+            tables["network"] = Network(**state["network"])
         return cls(**(state | tables))
 
     def state(self) -> State:
         parts = vars(self).items()
-        return {key: part.state() if isinstance(part, WeightTable) else part for key, part in parts}
+        return {key: part.state() if hasattr(part, "state") else part for key, part in parts}
+
+    @property
+    def reach(self) -> Context:
+        """The words that a gap's score depends on, through the margins of earlier gaps too."""
+        text = Context(REGISTER_SPAN + REACH_BACK, self.text.templates.ahead)
+        behind, ahead = map(max, text, NETWORK_CONTEXT if self.network else text)
+        return Context(behind + HISTORY_SPAN, ahead)
+
+    def _text_margins(self, words: WordTable, gaps: np.ndarray) -> np.ndarray:
+        return _margins(self.text, self.network, self.network_weight, words, gaps)
 
     def score(self, words: WordTable) -> GapScores:
+        """Log odds for each candidate gap and decoder state."""
         gaps = _candidate_gaps(self.candidates, words)
-        gaps, margins = describe_context(words, gaps, self.text.margins(words, gaps))
-        totals = self.text_weight * margins[:, None] + self.context.margins(words, gaps)
-        slope, intercept = self.calibration
-        return GapScores(gaps, slope * totals + intercept)
+        gaps, margins = describe_context(words, gaps, self._text_margins(words, gaps))
+        slope, log_odds = self.calibration[0], np.full(len(gaps), self.calibration[1])
+        views = self.text_weight * margins
+        if self.evidence_weights:
+            trust = weigh_evidence(words, gaps, margins)
+            views += trust.odds @ self.evidence_weights
+            log_odds += trust.careful
+        else:
+            words.columns.update(cue_columns(words, gaps))
+        totals = views[:, None] + self.context.margins(words, gaps)
+        return GapScores(gaps, slope * totals + log_odds[:, None])
+
+
+def _margins(
+    text: WeightTable, network: Network | None, weight: float, words: WordTable, gaps: np.ndarray
+) -> np.ndarray:
+    margins = text.margins(words, gaps)
+    return margins + weight * network.log_odds(words, gaps)[:, 0] if network else margins
+
+
+def _blend(
+    text: WeightTable,
+    network: Network,
+    batches: Sequence[LabelledWords],
+    gaps: Sequence[np.ndarray],
+) -> tuple[WeightTable, float]:
+    """Fit an SVM to the two views. Gives the text block, rescaled, and the network's weight."""
+    from sklearn.svm import LinearSVC
+
+    pairs = zip((batch.words for batch in batches), gaps, strict=True)
+    views = np.concatenate(
+        [np.c_[text.margins(*pair), network.log_odds(*pair)[:, 0]] for pair in pairs]
+    )
+    labels = gather(batches, gaps, "labels")
+    _require_both(labels)
+    svm = LinearSVC(dual=False).fit(views, labels, sample_weight=gather(batches, gaps, "weights"))
+    (scale, weight), bias = svm.coef_[0], svm.intercept_[0]
+    scaled = WeightTable.rounded(
+        text.templates, scale * text.real_weights(), scale * text.bias + bias
+    )
+    return scaled, float(weight)
+
+
+def _require_both(labels: np.ndarray) -> None:
+    if labels.all() or not labels.any():
+        raise InputError("The training corpus has too few sentences to learn from; add more.")
 
 
 def _candidate_gaps(candidates: np.ndarray, words: WordTable) -> np.ndarray:
@@ -110,7 +188,7 @@ def _fit_context(
     gaps: Sequence[np.ndarray],
     held_out: Sequence[np.ndarray],
     context: Templates,
-) -> tuple[WeightTable, float, list[float]]:
+) -> tuple[WeightTable, float, list[float], list[float]]:
     from sklearn.linear_model import LogisticRegression
 
     scored, offsets, rows = [], [], []
@@ -121,25 +199,25 @@ def _fit_context(
         starts[words.first] = True
         starts[at[margins > 0]] = True
         at, margins = describe_context(words, at, margins)
+        offsets.append(np.c_[margins, weigh_evidence(words, at, margins).odds])
         # Each feature counts once by itself, and once together with the state.
         static = context.rows(words, at, _CONTEXT_BITS) * _SLOTS
         rows.append(
             np.hstack([static, static + states_at(starts, at)[:, None].astype(np.int32) + 1])
         )
         scored.append(at)
-        offsets.append(margins)
     chosen, weights = subsample(gather(batches, scored, "weights"), _CONTEXT_ROWS)
     labels = gather(batches, scored, "labels")[chosen] > 0
-    if labels.all() or not labels.any():
-        raise InputError("The training corpus has too few sentences to learn from; add more.")
+    _require_both(labels)
     features, margins = np.concatenate(rows)[chosen], np.concatenate(offsets)[chosen]
     bits = _CONTEXT_BITS + STATES.bit_length()
     fit = fit_svm(features, labels, weights, bits=bits, cost=_CONTEXT_COST, offsets=margins)
-    totals = fit.margins(features) + fit.offset_weight * margins
+    totals = fit.margins(features) + margins @ fit.offset_weights
     platt = LogisticRegression().fit(totals[:, None], labels, sample_weight=weights)
     slots = fit.weights.reshape(-1, _SLOTS)
     return (
         WeightTable.rounded(context, slots[:, :1] + slots[:, 1 : STATES + 1], np.array(fit.bias)),
-        float(fit.offset_weight),
+        float(fit.offset_weights[0]),
         [float(platt.coef_[0, 0]), float(platt.intercept_[0])],
+        fit.offset_weights[1:].tolist(),
     )

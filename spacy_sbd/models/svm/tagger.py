@@ -7,7 +7,7 @@ import numpy as np
 
 from ..boundary_model import Context
 from ..storage import State
-from ..words import REACH_AHEAD, REACH_BACK, LabelledWords, WordTable
+from ..words import REACH_BACK, LabelledWords, WordTable
 from .fitting import WeightTable, fit_svm, sampled_rows
 from .gap_filter import fit_filter, passes_filter
 from .templates import Templates
@@ -46,7 +46,9 @@ class Tagger:
     candidates: np.ndarray
     table: WeightTable
 
-    context = Context(REACH_BACK, REACH_AHEAD)
+    @property
+    def context(self) -> Context:
+        return Context(REACH_BACK, self.table.templates.ahead)
 
     @classmethod
     def fit(cls, batches: Sequence[LabelledWords], recipe: TaggerRecipe) -> "Tagger":
@@ -61,13 +63,14 @@ class Tagger:
     def state(self) -> State:
         return {"candidates": self.candidates, "table": self.table.state()}
 
-    def predict(self, words: WordTable, threshold: float = 0.0) -> np.ndarray:
+    def predict(self, words: WordTable, threshold: float | np.ndarray = 0.0) -> np.ndarray:
         """(words,) the label of the gap before each word, where its margin is above `threshold`."""
         gaps = passes_filter(self.candidates, words).nonzero()[0]
         margins = self.table.margins(words, gaps)
+        least = threshold[gaps] if isinstance(threshold, np.ndarray) else threshold
         best = margins.argmax(axis=1)
         labels = np.zeros(len(words), np.uint8)
-        labels[gaps] = (best + 1) * (margins[np.arange(len(gaps)), best] > threshold)
+        labels[gaps] = (best + 1) * (margins[np.arange(len(gaps)), best] > least)
         return labels
 
 

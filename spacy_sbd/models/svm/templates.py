@@ -13,7 +13,7 @@ from zlib import crc32
 
 import numpy as np
 
-from ..words import VIEWS, WordTable
+from ..words import REACH_AHEAD, VIEWS, WordTable
 
 # Gaps hashed at a time: small enough to stay in the processor's cache.
 _BLOCK = 1024
@@ -24,7 +24,8 @@ _SLOT = re.compile(rf"([a-z_]+)([+-][1-4])([{VIEWS}]?)")
 class Templates:
     """Turns the gaps of a `WordTable` into hashed features, one for each template."""
 
-    def __init__(self, specs: Sequence[str]) -> None:
+    def __init__(self, specs: Sequence[str], ahead: int = REACH_AHEAD) -> None:
+        self.ahead = ahead  # how many words after the gap a view may look
         # The longest come first, so that each further slot is added to a prefix of the rows.
         self.specs = sorted(specs, key=lambda spec: -len(spec.split()))
 
@@ -49,7 +50,7 @@ class Templates:
             positions = plan.steps + block
             if len(plan.views):
                 viewed = plan.steps[-len(plan.views) :]
-                positions[-len(viewed) :] = words.positions(plan.views, viewed, block)
+                positions[-len(viewed) :] = words.positions(plan.views, viewed, block, self.ahead)
             values = table.take(positions.take(plan.places, axis=0) + column_starts)
             values *= plan.factors
             hashes = values.take(plan.terms[0], axis=0)

@@ -14,13 +14,13 @@ from ..references.labelled_text import LabelledText, label_text
 from ..references.reference import Reference
 
 # Words change first, and times come last, when offsets are final.
-ORDER = ("plain_style", "reordering", "variants", "fillers", "marks", "pauses")
+ORDER = ("plain_style", "variants", "fillers", "marks", "pauses")
 
 
 @dataclass
 class Augmenter:
     """Changes a share of the talks, each in a manner drawn for that talk. A talk that has times
-    of its own is left alone."""
+    of its own is left alone, and a verbatim one keeps its words."""
 
     share: float
 
@@ -37,7 +37,10 @@ class Augmenter:
 
     def apply(self, talk: LabelledText, rng: np.random.Generator) -> LabelledText:
         """The talk, changed if it falls in the `share`."""
-        chosen = talk.transcript is None and rng.random() < self.share
+        spared = talk.transcript is not None or (
+            talk.verbatim and self.stage < ORDER.index("marks")
+        )
+        chosen = not spared and rng.random() < self.share
         return self.change(talk, rng) if chosen else talk
 
     def __call__(self, nlp: Language, example: Example) -> Iterator[Example]:

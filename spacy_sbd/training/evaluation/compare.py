@@ -26,10 +26,10 @@ from ...pipeline.scorers import boundary_offsets
 from ...transcript.characters import spoken_only
 from ...transcript.transcript import Transcript
 from ..corpus import Corpus
+from ..references.alignment import MAX_CHARACTERS, Alignment, fold
 from ..references.examples import make_example
 from ..references.labelled_text import LabelledText
 from ..references.reference import Reference
-from .alignment import MAX_CHARACTERS, Alignment, fold
 from .results import Evaluation, Mistake, TalkResult
 
 

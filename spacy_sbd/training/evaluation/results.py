@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from spacy.scorer import PRFScore
 
-from .alignment import Edits
+from ..references.alignment import Edits
 
 _BINS = 10
 _RESAMPLES = 2000

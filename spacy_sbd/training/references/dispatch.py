@@ -91,6 +91,8 @@ def _read_corpus(text: str, path: Path) -> list[Reference]:
                     json.dumps(record, ensure_ascii=False).encode()
                 if not isinstance(record, dict):
                     raise TypeError("it is not one object")
+                if record.get("recognised"):
+                    record["recognised"] = str(path.parent / record["recognised"])
                 references.append(Reference.from_json(record, f"{path.stem}/{number}"))
         except UnicodeEncodeError as error:
             half = error.object[error.start]

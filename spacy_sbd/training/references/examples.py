@@ -34,6 +34,7 @@ def make_example(nlp: Language, talk: LabelledText) -> Example:
     names.write_values(reference, names.PUNCTUATION, offsets[following > 0].tolist(), marks)
     reference._.set(names.TALK_ID, talk.id)
     reference._.set(names.WEIGHT, talk.weight)
+    reference._.set(names.HELD_OUT, talk.held_out)
     return Example(predicted, reference)
 
 

@@ -13,6 +13,7 @@ from ...japanese.lexicon import LENGTH, ROLE, TRAITS
 from ...japanese.roles import STOPS, Role, Trait
 from ...transcript.characters import spoken_mask, spoken_only
 from ...transcript.transcript import Transcript
+from .alignment import Alignment, fold
 from .reference import Reference
 
 # What is known about the gap before a character.
@@ -24,6 +25,7 @@ _FIELDS = (
     "phrase",  # a speaker could hesitate here
 )
 _LABELS = np.dtype([(name, np.uint8) for name in _FIELDS])
+
 
 Labels = tuple[int, int, int, int, int]  # one gap's, in the order of the fields
 
@@ -50,6 +52,8 @@ class LabelledText:
     labels: np.ndarray  # (characters + 1,) with the fields above
     transcript: Transcript | None = None
     weight: float = 1.0
+    held_out: bool = False
+    verbatim: bool = False
 
     def offsets(self, field: str) -> np.ndarray:
         """The gaps inside the text that have a label in `field`."""
@@ -96,7 +100,19 @@ def label_text(reference: Reference) -> LabelledText:
         labels["clause"] = 0
         labels["clause"][bare[list(reference.clauses)]] = list(reference.clauses.values())
     transcript = reference.transcript and _stripped(reference.transcript, text, bare)
-    return LabelledText(reference.id, text, labels, transcript, reference.weight)
+    training = reference.weight, reference.held_out, reference.verbatim
+    return LabelledText(reference.id, text, labels, transcript, *training)
+
+
+def label_recognised(reference: Reference, heard: Transcript) -> LabelledText:
+    """A recogniser's text, marks and times, with the reference's boundaries by alignment."""
+    said, found = fold("".join(reference.sentences)), fold(heard.text)
+    facing = Alignment(said.text, found.text).first[said.places[reference.edges]]
+    labels = np.zeros(len(heard.text) + 1, _LABELS)
+    labels["start"][found.places.searchsorted(facing, "right") - 1] = 1
+    return LabelledText(
+        reference.id, heard.text, labels, heard, reference.weight, reference.held_out
+    )
 
 
 def _label_words(sentences: list[str], labels: np.ndarray) -> None:

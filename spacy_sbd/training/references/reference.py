@@ -25,6 +25,9 @@ class Reference:
         clauses: A gold `Level` by the offset at which its clause ends.
         transcript: The joined sentences with their times and speakers.
         weight, copies: How much it counts in training, and how often it is read.
+        held_out: Whether it is kept from a network, to teach how evidence is weighed.
+        verbatim: Whether it is real speech already, whose words augmenters leave alone.
+        recognised: A recogniser's file for this talk, to train on in place of its text.
     """
 
     id: str
@@ -33,6 +36,9 @@ class Reference:
     transcript: Transcript | None = None
     weight: float = 1.0
     copies: int = 1
+    held_out: bool = False
+    verbatim: bool = False
+    recognised: str | None = None
 
     @classmethod
     def from_json(cls, record: Json, default_id: str = "") -> "Reference":
@@ -57,8 +63,18 @@ class Reference:
             transcript = _transcript_of(sentences, record.get("timing"))
             if transcript.text != text:
                 raise ValueError("a sentence's pieces do not join to its text")
+        flags = bool(record.get("held_out")), bool(record.get("verbatim"))
         name = str(record.get("id", default_id))
-        return cls(name, texts, clauses or None, transcript, weight, copies)
+        return cls(
+            name,
+            texts,
+            clauses or None,
+            transcript,
+            weight,
+            copies,
+            *flags,
+            record.get("recognised"),
+        )
 
     def to_json(self) -> Json:
         """A line of a corpus file, which `from_json` reads back."""
@@ -66,8 +82,10 @@ class Reference:
         if self.transcript and self.transcript.timing == "words":
             record["timing"] = "words"
         record["sentences"] = list(map(self._sentence_json, self.edges, self.sentences))
-        settings = {"copies": self.copies, "weight": self.weight}
-        return record | {key: value for key, value in settings.items() if value != 1}
+        settings = ("copies", "weight", "held_out", "verbatim", "recognised")
+        return record | {
+            key: vars(self)[key] for key in settings if vars(self)[key] != getattr(Reference, key)
+        }
 
     @classmethod
     def from_doc(cls, doc: Doc, default_id: str) -> "Reference":
