@@ -14,7 +14,7 @@ from sudachipy import Dictionary
 from threadpoolctl import threadpool_limits
 
 import spacy_sbd
-from benchmarks.inputs import bare_text, cut, words_of, write_whisper
+from benchmarks.inputs import bare_text, cut, write_whisper
 
 Work = Callable[[], object]
 _ROUNDS = 5
@@ -118,27 +118,14 @@ def ginza(text: str) -> None:
     race("With GiNZA", sum(map(len, talks)), entrants, rounds=3)
 
 
-def streaming(text: str, hours: float) -> None:
-    words, stream = words_of(text[: int(hours * 20_000)]), spacy_sbd.Stream()
-    print("\n| Streaming, word by word | Milliseconds a word |\n| --- | --- |")
-    for tenth in range(10):
-        part = words[tenth * len(words) // 10 : (tenth + 1) * len(words) // 10]
-        start = time.process_time()
-        _drain(map(stream.feed, part))
-        each = 1000 * (time.process_time() - start) / len(part)
-        if tenth in (0, 4, 9):
-            print(f"| Up to hour {hours * (tenth + 1) / 10:g} | {each:.2f} |", flush=True)
-
-
 def main(
     corpus: Annotated[Path, typer.Argument()] = Path("corpus/model_written"),
-    only: Annotated[str, typer.Option(help="pipelines, files, ginza or streaming")] = "",
-    hours: Annotated[float, typer.Option(help="Of speech, at 20,000 characters each.")] = 10,
+    only: Annotated[str, typer.Option(help="pipelines, files or ginza")] = "",
 ) -> None:
     text = bare_text(corpus, 400_000)
     parts = {"pipelines": pipelines, "files": files, "ginza": ginza}
     with threadpool_limits(1):
-        for name, part in {**parts, "streaming": lambda text: streaming(text, hours)}.items():
+        for name, part in parts.items():
             if only in ("", name):
                 part(text)
 

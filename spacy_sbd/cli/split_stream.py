@@ -31,9 +31,10 @@ def run_stream(format: Writer, settings: Settings, reading: dict[str, Any]) -> N
     with _Input(reading["encoding"] or "utf-8-sig").until_signal() as chunks:
         try:
             with naming("<stdin>"):
-                for speech in read_live(chunks, name, reading["time_unit"]):
-                    if sentences := stream.feed(speech):
-                        print(write(sentences), end="", flush=True)
+                for item in read_live(chunks, name, reading["time_unit"]):
+                    found = stream.silence(item) if isinstance(item, float) else stream.feed(item)
+                    if found:
+                        print(write(found), end="", flush=True)
         finally:
             print(write(stream.flush()), end="", flush=True)
 

@@ -35,8 +35,6 @@ class Detector(TrainedComponent[Model]):
     """
 
     sets_sentences = True
-    # A stream scores its buffer again once this share of it is new, which bounds the work per word.
-    rescore_share = 1 / 160
 
     def __init__(
         self,

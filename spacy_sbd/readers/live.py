@@ -1,11 +1,13 @@
 """Text that is still arriving: plain text, timed text or JSON Lines."""
 
+import math
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
 from ..errors import InputError, warn
+from ..transcript.assembly import TimedWords
 from ..transcript.recordings import TIME_UNITS, Draft, guess_unit
 from ..transcript.speaker_labels import Turns, are_exact, lines_of, looks_like_name
 from ..transcript.transcript import Transcript
@@ -22,10 +24,11 @@ _SPOKEN = re.compile(r"[^\d\[{]*(?:[。、？！]|(?:[ぁ-ゖ][^ぁ-ゖ\d]*){8})
 
 def read_live(
     chunks: Iterable[str], format: str | None = None, time_unit: str | None = None
-) -> Iterator[str | Transcript | list[Any]]:
-    """What `Stream.feed` takes, as soon as it can be read. The options are those of `read_all`.
+) -> Iterator[str | Transcript | list[Any] | float]:
+    """What `Stream.feed` takes, as soon as it can be read, or the seconds for `Stream.silence`.
 
-    The input is plain text until a line proves to be a time stamp or JSON.
+    The input is plain text until a line proves to be a time stamp or JSON. The options are those
+    of `read_all`.
     """
     chunks = iter(chunks)
     if format == "text":
@@ -71,23 +74,45 @@ def _whole_lines(parts: Iterable[str]) -> Iterator[str]:
     yield "".join(held).strip()
 
 
-def _timed_lines(lines: Iterable[str], layouts: list[timed_text.Layout]) -> Iterator[Transcript]:
-    turns = Turns()
+class _Clock:
+    """A line that has times and no speech shows how long the silence has lasted."""
+
+    def __init__(self) -> None:
+        self._heard_until = math.nan
+
+    def silence(self, found: Transcript, until: float | None) -> Iterator[float]:
+        """The seconds since the last speech, if `found` has none. `until` is its line's end."""
+        if found.text:
+            self._heard_until = float(found.ends[-1])
+        elif until and until > self._heard_until:
+            yield until - self._heard_until
+
+
+def _last_end(draft: Draft) -> float:
+    ends = (part.ends if isinstance(part, TimedWords) else [part.end] for part in draft.parts)
+    return max((float(end or 0) for end in chain.from_iterable(ends)), default=0)
+
+
+def _timed_lines(
+    lines: Iterable[str], layouts: list[timed_text.Layout]
+) -> Iterator[Transcript | float]:
+    turns, clock = Turns(), _Clock()
     for block in timed_text.blocks(lines, layouts, live=True):
         named = timed_text.with_name_line(block)
         block = named if named.speaker and looks_like_name(named.speaker) else block
         turns.survey(filter(None, [lines_of(block)]))
         pieces = timed_text.read_block(turns, block)
         exact = are_exact([turns.speaker]) and (layouts[0].exact or not block.speaker)
-        yield Draft(pieces, exact_speakers=exact).join()
+        yield (found := Draft(pieces, exact_speakers=exact).join())
+        yield from clock.silence(found, block.end or block.start)
 
 
 def _json_lines(
     lines: Iterable[str], name: str | None, time_unit: str | None
-) -> Iterator[Transcript | list[Any]]:
+) -> Iterator[Transcript | list[Any] | float]:
     """The first record with speech settles the format, and the first with times their unit."""
     unit: float | None = TIME_UNITS[time_unit] if time_unit else None
-    heard = False
+    heard, clock = False, _Clock()
     for number, line in enumerate(lines, 1):
         if not line:
             continue
@@ -105,8 +130,10 @@ def _json_lines(
                 warn(f"line {number} is JSON of an unknown shape, and is left out.")
                 continue
             for found in JSON_FORMATS[kind].read(records):
+                until = None
                 if isinstance(found, Draft):
                     per_second = found.per_second or unit or guess_unit([found])
+                    until = _last_end(found) / per_second
                     found = found._replace(per_second=per_second).join()
                     unit = unit if found.timing == "none" else per_second
                 if found.text and not heard:
@@ -116,6 +143,7 @@ def _json_lines(
                     yield [_in_seconds(record, unit or 1) for record in records]
                 else:
                     yield found
+                yield from clock.silence(found, until)
 
 
 def _in_seconds(word: Json, per_second: float) -> Json:

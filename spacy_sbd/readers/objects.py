@@ -14,6 +14,7 @@ from .producers import WHISPER, WHISPERX, are_words
 
 __all__ = ["as_transcript", "from_segments", "from_text", "from_words", "is_segment"]
 
+_WORDS = "words, each (text, start, end) or with those fields"
 _TUPLE_FIELDS = ("text", "start", "end", "speaker")
 _FIELDS = (*_TUPLE_FIELDS, "word", "words", "probability", "score", "seek", "duration")
 
@@ -26,8 +27,19 @@ def from_words(words: Iterable[Any]) -> Transcript:
     recovered, and words with no ends at all last until the next or as long as they take to say.
     """
     items = list(words)
-    with expecting("words, each (text, start, end) or with those fields"):
+    with expecting(_WORDS):
         return read_words([_fields(item) for item in items])[0].join()
+
+
+def read_word(item: Any) -> tuple[Json, str, float | None, float | None]:
+    """One of the words that `from_words` takes: its fields, text, start and end."""
+    with expecting(_WORDS):
+        fields = _fields(item)
+        text = fields["word"] if "word" in fields else fields["text"]
+        if not isinstance(text, str):
+            raise TypeError(f"the text is {text!r:.40}")
+        start, end = (None if fields.get(k) is None else float(fields[k]) for k in ("start", "end"))
+        return fields, text, start, end
 
 
 def is_word(record: Json) -> bool:
@@ -56,8 +68,7 @@ def read_words(rows: Sequence[Json]) -> list[Draft]:
 
 def has_own_space(word: Any) -> bool:
     """Whether a word carries a space, which shows that its neighbours need none added."""
-    fields = _fields(word)
-    text = fields["word"] if "word" in fields else fields["text"]
+    text = read_word(word)[1]
     return text != text.strip()
 
 

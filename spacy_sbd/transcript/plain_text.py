@@ -14,6 +14,7 @@ from .whitespace import LOOK_AHEAD, LOOK_BACK, read_spacing
 _LINE_BREAK = re.compile(f"[{chars.LINE_BREAKS[1:]}]")
 _BLANKS = chars.SPACES + "\ufeff\u200b"
 _SPACE_RUN = re.compile(f"[{chars.SPACES}]+")
+_WHITE = re.compile("[ \n]")
 _WHITE_RUN = re.compile(f"[{chars.SPACES}\n]{{2,}}")
 
 
@@ -74,19 +75,21 @@ class TextCleaner:
 
     def __init__(self) -> None:
         self.places: list[int] = []
-        self._reset()
-
-    def _reset(self) -> None:
         self._turns = Turns()
+        self._fed = 0
+        self._open_line()
+
+    def _open_line(self) -> None:
         self._line_start: str | None = ""  # held back; None once the line is past its label
         self._flags = 0  # for the next visible character
-        self._fed = 0
         self._raw = ""  # context that is already out, then what is held back
         self._about: list[tuple[str | None, int, int]] = []  # speaker, flags and place
         self._done = 0  # visible characters of _raw that are out
 
     def feed(self, chunk: str) -> list[Piece]:
         """Take any amount of text, and return the pieces that later text cannot change."""
+        if self._simply_goes_on(chunk):
+            return [self._pass_on(chunk)]
         parts = [self._raw]
         for line in _LINE_BREAK.sub("\n", chunk).replace("\n", "\n\r").split("\r"):
             speech = self._past_label(line)
@@ -99,10 +102,36 @@ class TextCleaner:
         return self._release() if self._done < len(self._about) else []
 
     def flush(self) -> list[Piece]:
-        """End the text and return the rest. The cleaner is then ready for another text."""
+        """Return all that is held back. Later text opens a line, with no break before it."""
         pieces = self.feed("\n")
-        self._reset()
+        self._fed -= 1
+        self._open_line()
         return pieces
+
+    @property
+    def held(self) -> str:
+        """The text that has not come out, as it reads so far."""
+        rest = ""
+        if self._done < len(self._about):
+            text, offsets = read_spacing(self._raw).write()
+            rest = text[offsets[self._done - 1] + 1 :]
+        return rest + (self._line_start or "")
+
+    def _simply_goes_on(self, chunk: str) -> bool:
+        """Whether the chunk has no white space in it or before it, and nothing is held back."""
+        held = self._line_start is not None or self._flags or self._done < len(self._about)
+        joined = self._raw[-1:] + chunk
+        return bool(chunk) and not held and joined.isprintable() and " " not in joined
+
+    def _pass_on(self, chunk: str) -> Piece:
+        speaker, places = self._turns.speaker, range(self._fed, self._fed + len(chunk))
+        self.places += places
+        self._about += [(speaker, 0, place) for place in places]
+        self._raw += chunk
+        if not _WHITE.search(self._raw[-LOOK_BACK:]):
+            self._raw, self._about = self._raw[-LOOK_BACK:], self._about[-LOOK_BACK:]
+        self._fed, self._done = places.stop, len(self._about)
+        return Piece(chunk, speaker=speaker, breaks=0)
 
     def _past_label(self, line: str) -> str:
         """What can be passed on of the next part of a line."""

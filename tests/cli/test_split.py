@@ -215,6 +215,23 @@ def test_a_stream_takes_timed_lines(run, lines):
     assert said == [("晴れです。", 1, "林"), ("雨です。", 4, "星野")]
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        '{{"text": "{}", "start": {}, "end": {}}}\n',
+        '{{"word": "{}", "start": {}, "end": {}}}\n',
+        "[00:{1:02}.000 --> 00:{2:02}.000] {0}\n",
+    ],
+)
+def test_a_streamed_line_with_no_speech_reports_silence(run, line):
+    def printed(until):
+        rows = [("今日は会議が", 1, 2), ("", 2, until), ("ありました", 3, 4)]
+        return run("split --stream", "".join(line.format(*row) for row in rows).encode())[1]
+
+    assert printed(3) == "今日は会議がありました\n"
+    assert printed(12) == "今日は会議が\nありました\n"
+
+
 @pytest.mark.parametrize("closed", ["<&-", ">&-"])
 def test_a_closed_standard_stream_gets_one_line(closed):
     done = subprocess.run(["sh", "-c", f'"$@" {closed}', "sh", *COMMAND], capture_output=True)

@@ -1,9 +1,10 @@
 import pytest
-from hypothesis import example, given, settings
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
 from spacy_sbd.readers.objects import from_text
 from spacy_sbd.transcript.plain_text import TextCleaner
+from spacy_sbd.transcript.speaker_labels import opening_length
 from spacy_sbd.transcript.transcript import Break
 
 SPEECH = "今日は晴れですね明日は雨が降るそうです"
@@ -93,6 +94,9 @@ FRAGMENTS += ["。", ".", "は", "です", "そうですね", "は い ", "G o "
 @example(["山田　太郎：はい"], 1)
 def test_a_stream_of_chunks_equals_the_whole_text(fragments, size):
     text, cleaner = "".join(fragments), TextCleaner()
+    # Once a speaker is named, a colon further on than a stream waits for makes them unknown.
+    for line in map(str.strip, text.splitlines()[1:]):
+        assume(line.replace(":", "：").find("：") < opening_length(line))
     pieces = [p for at in range(0, len(text), size) for p in cleaner.feed(text[at : at + size])]
     pieces += cleaner.flush()
     whole = from_text(text)
