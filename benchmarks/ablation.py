@@ -1,52 +1,96 @@
-"""What each group of features, augmenter and kind of text adds to F on the dev split."""
+"""What each group of features, the text augmenters and model-written text add on real dev talk.
 
+It fits the detector's two text models on the whole mix, and scores their margins with no context.
+"""
+
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
 
-from spacy.language import Language
+import numpy as np
+import typer
+from spacy.util import load_config, registry
 
-from benchmarks.small_models import f_score, train_small
-from spacy_sbd import read
-from spacy_sbd.models.svm.feature_sets import GROUPS
-from spacy_sbd.training.evaluation.compare import evaluate_recognised
-from spacy_sbd.training.references.dispatch import read_references
+from spacy_sbd import load
+from spacy_sbd.doc.labels import read_labelled
+from spacy_sbd.models.boundary_model import best_cutoff
+from spacy_sbd.models.svm.detection import describe
+from spacy_sbd.models.svm.feature_sets import GROUPS, text_templates
+from spacy_sbd.models.svm.fitting import fit_focused
+from spacy_sbd.models.svm.gap_filter import fit_filter, passes_filter
+from spacy_sbd.models.svm.network_fitting import fit_network
+from spacy_sbd.models.words import LabelledWords, WordTable
+from spacy_sbd.pipeline.loading import detector_of
+from spacy_sbd.training.configs import config_path
+from spacy_sbd.training.corpus import Corpus
 
-_DEV = Path("build/corpus/dev")
-_COLUMNS = {
-    "Model-written talk": ["model_*"],
-    "Role-play, meetings": ["roleplay", "meetings"],
-    "Chat": ["*chat"],
-    "Minutes": ["diet", "council"],
-    "Written": ["written", "wikipedia"],
-}
+_DEV = ("conversation", "civictech", "koganei", "gaikiyoku", "meetings", "written")
+_AUGMENTERS = ("plain_style", "variants", "fillers")
+_NLP = load()
+
+Margins = Callable[[WordTable, np.ndarray], np.ndarray]
 
 
-def row(name: str, nlp: Language) -> None:
-    scores = [
-        f_score(nlp, *(path for stem in stems for path in _DEV.glob(f"{stem}.jsonl")))
-        for stems in _COLUMNS.values()
+def batches_of(corpus: Corpus) -> list[LabelledWords]:
+    batches = read_labelled(lambda: corpus(_NLP), "ablation")
+    for batch in batches:
+        describe(batch.words, detector_of(_NLP).trained.classes)
+    return batches
+
+
+def read_mix(mix: Path, *, augmented: bool) -> tuple[list[LabelledWords], list[LabelledWords]]:
+    """The model-written talks, and the others."""
+    settings = load_config(config_path("network"))["corpora"]["train"]
+    chosen = {name: settings["augmenters"][name] for name in _AUGMENTERS if augmented}
+    corpus = Corpus(mix, False, augmenters=registry.resolve(chosen), max_sentences=100)
+    talks, parts = [talk for talk in corpus.talks if not talk.held_out], []
+    for written in (True, False):
+        corpus.talks = [talk for talk in talks if talk.id.startswith("model_") == written]
+        parts.append(batches_of(corpus))
+    return parts[0], parts[1]
+
+
+def text_block(batches: Sequence[LabelledWords], without: tuple[str, ...] = ()) -> Margins:
+    table = fit_filter(batches)
+    gaps = [passes_filter(table, batch.words).nonzero()[0] for batch in batches]
+    fitted = fit_focused(text_templates(without=without), batches, gaps, bits=22, cost=0.005)
+    return lambda words, at: np.where(
+        passes_filter(table, words)[at], fitted.margins(words, at), -3
+    )
+
+
+def network(batches: Sequence[LabelledWords]) -> Margins:
+    fitted = fit_network(batches, passes=1)
+    return lambda words, at: fitted.log_odds(words, at)[:, 0] / 3.5  # on the scale of a margin
+
+
+def row(name: str, dev: list[list[LabelledWords]], *models: Margins) -> None:
+    """One cutoff, the best for all the sets together, serves every column."""
+    margins = [
+        np.concatenate([sum(model(b.words, b.words.gaps) for model in models) for b in batches])
+        for batches in dev
     ]
-    pairs = [
-        (talk, read(reference.with_name(f"{talk.id}.whisper.json")))
-        for reference in Path("build/recognised").glob("tune-*/reference.jsonl")
-        for talk in read_references(reference)
-    ]
-    scores.append(evaluate_recognised(nlp, pairs, evidence=False).boundaries.fscore)
-    cells = [f"{score:.3f}"[1:] for score in (*scores, sum(scores) / len(scores))]
+    labels = [np.concatenate([b.labels[b.words.gaps] for b in batches]) for batches in dev]
+    cutoff = best_cutoff(np.concatenate(margins), pooled := np.concatenate(labels), pooled.sum())
+    cuts = [margin > cutoff for margin in margins]
+    scores = [2 * (a & b).sum() / (a.sum() + b.sum()) for a, b in zip(cuts, labels, strict=True)]
+    cells = [f"{score:.3f}"[1:] for score in (*scores, np.mean(scores[:4]))]
     print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
 
-def main() -> None:
-    print(f"| Left out | {' | '.join(_COLUMNS)} | Recognised | Mean |\n{'| --- ' * 8}|")
-    changes: dict[str, dict[str, Any]] = {"Nothing": {}}
+def main(mix: Path = Path("build/mix/train.jsonl"), corpus: Path = Path("build/corpus")) -> None:
+    dev = [batches_of(Corpus(corpus / "dev" / f"{name}.jsonl", evidence=False)) for name in _DEV]
+    print(f"| Left out | {' | '.join(_DEV)} | Mean of the first four |\n{'| --- ' * 8}|")
+    written, others = read_mix(mix, augmented=True)
+    text, net = text_block(written + others), network(written + others)
+    row("Nothing", dev, text, net)
+    row("The network", dev, text)
+    row("The SVM's text block", dev, net)
     for group in GROUPS:
-        changes[f"Features: `{group}`"] = {"initialize.components.sbd_svm.without": [group]}
-    for name in ("plain_style", "reordering", "variants", "fillers"):
-        changes[f"Augmenter: `{name}`"] = {f"corpora.train.augmenters.{name}.share": 0.0}
-    for name, overrides in changes.items():
-        row(name, train_small(overrides))
-    row("Model-written text", train_small({}, ["model_"]))
+        row(f"Features: `{group}`", dev, text_block(written + others, (group,)), net)
+    row("Model-written text", dev, text_block(others), network(others))
+    written, others = read_mix(mix, augmented=False)
+    row("Text augmenters", dev, text_block(written + others), network(written + others))
 
 
 if __name__ == "__main__":
-    main()
+    typer.run(main)

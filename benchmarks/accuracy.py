@@ -21,7 +21,18 @@ from spacy_sbd.training.evaluation.results import Evaluation
 from spacy_sbd.training.references.examples import make_example
 from spacy_sbd.training.references.labelled_text import LabelledText
 
-SETS = ("radio", "roleplay", "meetings", "diet", "council", "chat", "written")
+SETS = (
+    "conversation",
+    "civictech",
+    "koganei",
+    "radio",
+    "roleplay",
+    "meetings",
+    "diet",
+    "council",
+    "chat",
+    "written",
+)
 # A set may have only two talks, so the bootstrap draws runs of this many sentences.
 _BLOCK = 10
 
@@ -30,10 +41,11 @@ def train_senter(mix: Path, characters: int, folder: Path) -> None:
     """One pass over talks drawn by their weight, augmented as for our own model."""
     fix_random_seed(0)
     overrides = {"paths.train": str(mix), "corpora.train.max_sentences": 25}
-    config = load_config(config_path("svm"), overrides, interpolate=True)
+    config = load_config(config_path("network"), overrides, interpolate=True)
     for evidence in ("marks", "pauses"):
         del config["corpora"]["train"]["augmenters"][evidence]
     talks = registry.resolve({"train": config["corpora"]["train"]})["train"].talks
+    talks = [talk for talk in talks if not talk.held_out]
     talks.sort(key=lambda talk: random.expovariate(talk.weight))
     talks = talks[: np.searchsorted(np.cumsum([len(talk.text) for talk in talks]), characters)]
     random.shuffle(talks)
@@ -67,7 +79,7 @@ def main(
     tests: Annotated[Path, typer.Argument()] = Path("build/corpus/test"),
     mix: Path = Path("build/mix/train.jsonl"),
     senter: Annotated[Path, typer.Option(help="Trained if missing.")] = Path("build/senter"),
-    characters: Annotated[int, typer.Option(help="How much the senter reads.")] = 20_000_000,
+    characters: Annotated[int, typer.Option(help="How much the senter reads.")] = 10_000_000,
 ) -> None:
     if not senter.exists():
         train_senter(mix, characters, senter)

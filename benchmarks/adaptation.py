@@ -1,53 +1,57 @@
-"""What adapting to a few hundred sentences gains, on sources that the model has never seen."""
+"""What `adapt` gains on the rest of a source, from some hundreds of its dev sentences."""
 
-import json
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
 import typer
-from spacy.training.initialize import init_nlp
-from spacy.util import load_config
 
-from benchmarks.small_models import f_score, train_small
 from spacy_sbd import load
-from spacy_sbd.pipeline.component import MODEL_FILE
-from spacy_sbd.training.configs import config_path
+from spacy_sbd.training.adaptation import adapt
+from spacy_sbd.training.corpus import Corpus
+from spacy_sbd.training.evaluation import evaluate_corpus
 from spacy_sbd.training.references.dispatch import read_references
+from spacy_sbd.training.references.examples import to_jsonl
+from spacy_sbd.training.references.reference import Reference
 
-_CORPUS = Path("build/corpus")
-_SOURCES = ("roleplay", "meetings", "council")
-_SIZES = (100, 300, 1000)
-
-
-def write_first(source: str, count: int, path: Path) -> None:
-    with path.open("w") as file:
-        for talk in read_references(_CORPUS / "train" / f"{source}.jsonl"):
-            if sentences := talk.sentences[:count]:
-                print(json.dumps({"id": talk.id, "sentences": sentences}), file=file)
-            count -= len(sentences)
+_SOURCES = ("conversation", "civictech", "koganei")
+_SIZES = (100, 300, 1000, 2500)
 
 
-def main(split: str = "test", base: Path = Path("build/unadapted")) -> None:
-    if not base.exists():
-        # Model-written meetings imitate that source, and the Diet's minutes resemble the council's.
-        train_small({}, [*_SOURCES, "model_meetings", "diet"]).to_disk(base)
-    weights = {"components.sbd_svm.weights": str(base / "sbd_svm" / MODEL_FILE)}
-    print(f"| Source | Unadapted | {' | '.join(map(str, _SIZES))} | Seconds, at most |")
+def first_sentences(talks: list[Reference], count: int) -> list[Reference]:
+    chosen = []
+    for talk in talks:
+        if count > 0:
+            chosen.append(talk.excerpt(0, count))
+        count -= len(talk.sentences)
+    return chosen
+
+
+def main(corpus: Path = Path("build/corpus"), draws: int = 3) -> None:
+    print("| Source | Unadapted | Sentences | Models written | Their F | Seconds |")
     print("| --- " * 6 + "|")
     for source in _SOURCES:
-        scored = _CORPUS / split / f"{source}.jsonl"
-        scores, seconds = [f_score(load(base), scored)], 0.0
+        talks = read_references(corpus / "dev" / f"{source}.jsonl")
+        rest = Corpus(corpus / "test" / f"{source}.jsonl", evidence=False)
+        before = evaluate_corpus(load(), rest).boundaries.fscore
         for size in _SIZES:
-            with TemporaryDirectory() as folder:
-                write_first(source, size, Path(folder) / "train.jsonl")
-                paths = {"paths.train": folder, "paths.dev": folder}
-                start = time.perf_counter()
-                nlp = init_nlp(load_config(config_path("adapt"), paths | weights))
-            seconds = max(seconds, time.perf_counter() - start)
-            scores.append(f_score(nlp, scored))
-        cells = " | ".join(f"{score:.3f}"[1:] for score in scores)
-        print(f"| {source} | {cells} | {seconds:.0f} |", flush=True)
+            if size > sum(len(talk.sentences) for talk in talks):
+                continue
+            scores, seconds = [], []
+            for draw in range(draws):
+                order = np.random.default_rng(draw).permutation(len(talks))
+                with TemporaryDirectory() as folder:
+                    path, nlp = Path(folder) / "own.jsonl", load()
+                    path.write_bytes(to_jsonl(first_sentences([talks[at] for at in order], size)))
+                    start = time.process_time()
+                    trial = adapt(nlp, [path])
+                    seconds.append(time.process_time() - start)
+                if trial.model:
+                    scores.append(evaluate_corpus(nlp, rest).boundaries.fscore)
+            found = ", ".join(f"{score:.3f}"[1:] for score in scores)
+            cells = [source, f"{before:.3f}"[1:], f"{size:,}", f"{len(scores)} of {draws}", found]
+            print(f"| {' | '.join(cells)} | {max(seconds):.0f} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -80,8 +80,8 @@ def test_a_missing_model_says_so(tmp_path):
 
 def test_bundled_weights_are_small_and_hold_no_objects(root):
     files = list((root / "spacy_sbd/pretrained").glob("*.npz"))
-    assert sum(file.stat().st_size for file in files) <= 15_000_000
+    assert sum(file.stat().st_size for file in files) <= 20_000_000
     assert len(files) == 4
     for file in files:
         with np.load(file, allow_pickle=False) as archive:
-            assert json.loads(dict(archive)["header"].tobytes())["format_version"] == 1
+            assert json.loads(dict(archive)["header"].tobytes())["format_version"] == 2

@@ -7,7 +7,7 @@ from spacy.tokens import DocBin
 from spacy_sbd import InputError
 
 SENTENCES = ["雨が降ったので、帰りましたけど、濡れました。", "明日は晴れますか？", "はい"]
-AUGMENTERS = ["plain_style", "reordering", "variants", "fillers", "marks", "pauses"]
+AUGMENTERS = ["plain_style", "variants", "fillers", "marks", "pauses"]
 
 
 def read(nlp, path, **settings):
@@ -120,3 +120,24 @@ def test_a_bad_corpus_is_named(bundled, tmp_path, content, message):
     (tmp_path / "bad.jsonl").write_text(content, encoding="utf-8")
     with pytest.raises(InputError, match=f"bad.jsonl.*{message}"):
         read(bundled, tmp_path / "bad.jsonl")
+
+
+def test_a_verbatim_talk_keeps_its_words(bundled, tmp_path, sample_sentences):
+    path = tmp_path / "corpus.jsonl"
+    path.write_text(json.dumps({"sentences": sample_sentences[:30], "verbatim": True}))
+    [plain] = read(bundled, path)
+    [changed] = read(bundled, path, augmenters={name: augmenter(name) for name in AUGMENTERS})
+    assert changed.text != plain.text == "".join(filter(str.isalnum, changed.text))
+
+
+def test_a_recognisers_file_is_labelled_from_its_reference(bundled, tmp_path):
+    segments = [
+        {"text": "今日は。晴れ", "start": 0, "end": 1},
+        {"text": "です。あすは雨", "start": 2, "end": 3},
+    ]
+    (tmp_path / "heard.json").write_text(json.dumps({"segments": segments}))
+    record = {"sentences": ["今日は晴れです。", "明日は雨。"], "recognised": "heard.json"}
+    (tmp_path / "corpus.jsonl").write_text(json.dumps(record))
+    [example] = read(bundled, tmp_path / "corpus.jsonl")
+    assert sentences(example) == ["今日は。晴れです。", "あすは雨"]
+    assert [t.text for t in bundled(example.predicted) if t._.sbd_pause] == ["です"]

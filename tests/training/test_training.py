@@ -10,6 +10,7 @@ from spacy.util import load_config
 import spacy_sbd
 from spacy_sbd import InputError
 from spacy_sbd.training.corpus import Corpus
+from spacy_sbd.training.evaluation import evaluate_corpus
 
 
 def trained(root, config, **overrides):
@@ -54,24 +55,12 @@ def test_punctuation_config(root):
     assert written == "今日は晴れていますが、明日は雨です。あなたは行きますか？"
 
 
-def test_adapt_learns_a_users_habit(tmp_path, python, bundled):
-    things = ["資料", "予算", "会場", "日程", "名簿", "机", "電源", "看板", "鍵", "弁当"]
-    lines = [f"{a}は確認したので。{b}はまだです。" for a in things for b in things if a != b]
-    (tmp_path / "mine.txt").write_text("\n".join(lines), encoding="utf-8")
-    command = ("-m", "spacy_sbd", "adapt", tmp_path / "mine.txt", "-o", tmp_path / "model")
-    python(*command)
-    text = "切符は確認したので宿はまだです"
-    assert len(spacy_sbd.split(text)) == 1
-    assert len(spacy_sbd.split(text, nlp=tmp_path / "model")) == 2
-    assert len(spacy_sbd.split("今日は晴れです明日は雨です", nlp=tmp_path / "model")) == 2
-    assert "exists already" in python(*command, fails=True)
-
-
-def test_adapt_refuses_a_handful_of_sentences(tmp_path, python):
-    (tmp_path / "few.txt").write_text("晴れです。雨です。", encoding="utf-8")
-    command = ("-m", "spacy_sbd", "adapt", tmp_path / "few.txt", "-o", tmp_path / "model")
-    assert "30 or more" in python(*command, fails=True)
-    assert not (tmp_path / "model").exists()
+def test_network_config(root, tmp_path):
+    settings = {"corpora.train.copies": 4, "initialize.components.sbd_svm.word_classes": None}
+    trained(root, "network.cfg", **settings).to_disk(tmp_path)
+    nlp = spacy_sbd.load(tmp_path)
+    assert nlp.get_pipe("sbd_svm").trained.chunker.network
+    assert evaluate_corpus(nlp, Corpus(root / "corpus/sample/dev.txt")).boundaries.fscore > 0.7
 
 
 @pytest.mark.parametrize(
@@ -80,12 +69,13 @@ def test_adapt_refuses_a_handful_of_sentences(tmp_path, python):
         ("initialize.components.sbd_clauses.cost", 0, "cost is 0"),
         ("initialize.components.sbd_svm.conjugation", "all", "choose from none, form"),
         ("initialize.components.sbd_svm.word_classes", "no_such", "not installed"),
+        ("initialize.components.sbd_svm.network_passes", -1, "network_passes is -1"),
         ("paths.train", None, "--paths.train"),
     ],
 )
 def test_impossible_settings(root, setting, value, message):
     with pytest.raises(InputError, match=message):
-        trained(root, "svm.cfg", **{setting: value})
+        trained(root, "network.cfg", **{setting: value})
 
 
 def test_config_command_prints_the_file(root, python):

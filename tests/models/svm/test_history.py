@@ -5,7 +5,8 @@ import pytest
 
 from spacy_sbd.doc.batch import Batch
 from spacy_sbd.doc.evidence import add_evidence
-from spacy_sbd.models.svm.history import add_register, describe_context
+from spacy_sbd.models.svm.history import add_register, cue_columns, describe_context
+from spacy_sbd.models.svm.trust import weigh_evidence
 
 
 def words_of(nlp, text):
@@ -32,8 +33,20 @@ def test_density_follows_the_likely_ends(bundled, every, density):
 
 
 @pytest.mark.parametrize(("agreeing", "trust"), [(True, 51), (False, 15)])
-def test_a_line_break_is_trusted_as_far_as_it_has_agreed_with_the_words(bundled, agreeing, trust):
+def test_format_1_columns_say_how_far_line_breaks_have_agreed(bundled, agreeing, trust):
     words = words_of(bundled, "雨が降る\n" * 30)
     lines = words.columns["cues"][words.gaps] > 0
     describe_context(words, words.gaps, np.where(lines == agreeing, 1, -0.5))
-    assert words.columns["cue_line"][words.gaps[lines][-1]] == trust
+    assert cue_columns(words, words.gaps)["cue_line"][words.gaps[lines][-1]] == trust
+
+
+def test_evidence_counts_as_far_as_it_has_agreed_with_the_words(bundled):
+    words = words_of(bundled, "雨が降る\n" * 30)
+    lines = words.columns["cues"][words.gaps] > 0
+    agreeing, unrelated = (
+        weigh_evidence(words, words.gaps, np.where(ends, 1, -0.7)).odds[:, 2]
+        for ends in (lines, words.gaps % 7 == 0)
+    )
+    assert agreeing[lines][-1] > 1.5 > unrelated[lines][-1]
+    assert agreeing[~lines][-1] < -1.5 < unrelated[~lines][-1]
+    assert agreeing[0] == 0
