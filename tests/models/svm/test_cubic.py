@@ -25,7 +25,14 @@ def random_sample(seed, length):
     words = WordTable(columns, {}, np.full(len(tags), PADDING), gaps)
     weights = np.isin(np.arange(len(tags)), gaps).astype(float)
     return LabelledWords(
-        words, labels, weights, np.arange(len(tags)) % 2, tags * 0, tags * 0, weights > 0, weights < 0
+        words,
+        labels,
+        weights,
+        np.arange(len(tags)) % 2,
+        tags * 0,
+        tags * 0,
+        weights > 0,
+        weights < 0,
     )
 
 
