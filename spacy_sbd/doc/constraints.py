@@ -15,7 +15,6 @@ MARK_RULES = ("judge", "trust", "ignore")
 # of a stream, and lets a whole quoted speech be split.
 MAX_QUOTATION = 200
 _READING = re.compile("[一-龥々][（(][ぁ-ゖー]+")  # as in 明日（あした）
-_READING = re.compile("[一-龥々][（(][ぁ-ゖー]+")  # as in 明日（あした）
 
 _ENDS = role_set(
     *(Role.POLITE, Role.PAST, Role.NEGATIVE, Role.FINAL_PARTICLE),

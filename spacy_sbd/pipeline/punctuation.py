@@ -123,6 +123,8 @@ class Punctuator(TrainedComponent[PunctuationModel]):
         asked = self.trained.questions.margins(words, ends)[:, 0] > _QUESTION_MARGIN
         marks[ends] = np.where(asked, QUESTION, PERIOD)
         marks[ends[_are_notes(batch, starts, ends)]] = 0
+        for gap in ((marks == COMMA) & (batch.marks & Trait.LEADING.value > 0)).nonzero()[0]:
+            marks[gap] *= not _NOTE.match(*_text_from(batch, gap))
         marks[kept & _PAUSING > 0] = 0
         return Punctuation(batch, marks, stray)
 
@@ -181,10 +183,16 @@ def _are_notes(batch: Batch, starts: np.ndarray, ends: np.ndarray) -> np.ndarray
     firsts = starts.nonzero()[0]
     firsts = firsts[firsts.searchsorted(ends) - 1]
     for index in (batch.marks[firsts] & Trait.LEADING.value).nonzero()[0].tolist():
-        owner = int(batch.firsts.searchsorted(firsts[index], "right")) - 1
-        start, end = batch.cuts[[firsts[index], ends[index]]] - batch.bases[owner]
-        notes[index] = bool(_NOTE.fullmatch(batch.text_of(owner), start, end))
+        text, start = _text_from(batch, firsts[index])
+        end = start + batch.cuts[ends[index]] - batch.cuts[firsts[index]]
+        notes[index] = bool(_NOTE.fullmatch(text, start, end))
     return notes
+
+
+def _text_from(batch: Batch, gap: int) -> tuple[str, int]:
+    """The text of the gap's Doc, and where a sentence that starts at the gap would start in it."""
+    owner = int(batch.firsts.searchsorted(gap, "right")) - 1
+    return batch.text_of(owner), int(batch.cuts[gap] - batch.bases[owner])
 
 
 def _add_asking(words: WordTable, starts: np.ndarray) -> None:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...japanese.phrasing import NOUNS
-from ...japanese.roles import Trait
+from ...japanese.roles import Role, Trait
 from ..gap_evidence import Evidence, Stop
 from ..words import WordTable
 from .history import HISTORY_SPAN
@@ -36,7 +36,7 @@ _BLOCK = 4096
 # Untimed text is taken for a person's unless the careful habit is less likely than this.
 _CAREFUL_BELIEF, _CAREFUL_LOG_ODDS = 0.02, 6.0
 # Until this many stops have shown the habit, one below this margin gets no credit from it,
-# unless it follows a noun: the words seldom tell of such an end.
+# unless it follows a noun: the words seldom tell of such an end. Nor does one after は, が or を.
 _FEW_STOPS, _UNBELIEVABLE = 4, -1.25
 # Once this many gaps above this margin have passed with no stop, the marks have lapsed.
 _LAPSE, _CLEAR_END = 2, 0.5
@@ -102,11 +102,12 @@ def _keep_stops(
     words: WordTable, gaps: np.ndarray, margins: np.ndarray, oldest: np.ndarray
 ) -> np.ndarray:
     stops, bound = words.columns["stop"][gaps], words.columns["traits"][gaps] & Trait.BOUND.value
-    on_noun = NOUNS[words.columns["role"][gaps - 1]] & (bound == 0)
+    roles = words.columns["role"][gaps - 1]
+    plausible = NOUNS[roles] & (bound == 0) | (margins > _UNBELIEVABLE) & (roles != Role.CASE)
     shown = _count_since(stops > 0, oldest) >= _FEW_STOPS
     since_stop = np.maximum.accumulate((np.arange(len(stops)) + 1) * (stops > 0))
     lapsed = (
         _count_since(margins > _CLEAR_END, np.minimum(since_stop, np.arange(len(stops)))) >= _LAPSE
     )
-    kept = (stops != Stop.IN_WORD) & (shown | on_noun | (margins > _UNBELIEVABLE))
+    kept = (stops != Stop.IN_WORD) & (shown | plausible)
     return _CAREFUL_LOG_ODDS * np.where(stops > 0, kept, -1.0 * (shown & ~lapsed))
