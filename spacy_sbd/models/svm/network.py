@@ -6,7 +6,8 @@ layer reads the two words beside the gap together with the style of the talk so 
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import iadd
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,7 +26,10 @@ KEY_BITS = 22
 CONTEXT = Context(STYLE_SPAN - sum(taps[0] for taps in TAPS), 1 + sum(taps[-1] for taps in TAPS))
 
 _SALTS = (np.arange(len(EMBEDDED), dtype=np.uint32)[:, None] * 2 + 1) * np.uint32(0x9E3779B1)
-_BLOCK = 2048  # words at a time, so that the layers stay in the cache
+_MIXERS = np.full(len(EMBEDDED), 0x9E3779B97F4A7C15, np.uint64).cumprod()
+_BLANKS = np.full(PADDING, -1)
+_BLOCK = 3072  # words at a time, so that the layers stay in the cache
+_FEW = 300  # so few words repeat too little to be worth sorting into types
 # Sums of floats differ in their last bits with the batch. Rounding hides that.
 _STEP = 1 / 32
 
@@ -58,17 +62,24 @@ def _forward(model: Model, inputs: Inputs, is_train: bool) -> tuple[np.ndarray, 
     weights: dict[str, Any] = {name: model.get_param(name) for name in model.param_names}
     size, width = len(first), weights["embed"].shape[1]
     blank = (first > np.arange(size)).nonzero()[0]
-    padded = np.zeros((size + 2 * PADDING, width), np.float32)
-    state = padded[PADDING:-PADDING]
-    for row in rows:
-        state += weights["embed"].take(row, axis=0)
+    rows, types = _distinct(rows) if size > _FEW and not is_train else (rows, np.arange(size))
+    embedded = np.zeros((rows.shape[1] + 1, width), np.float32)  # the last is for blank words
+    np.add.reduce(weights["embed"].take(rows, axis=0), out=embedded[:-1])
     if dropout is not None:
-        state *= dropout
-    state[blank] = 0
+        embedded[:-1] *= dropout
+    types[blank] = -1
+    types = np.concatenate([_BLANKS, types, _BLANKS])
+    padded = embedded.take(types, axis=0)
+    state = padded[PADDING:-PADDING]
     layers, zeros = [], np.zeros(width, np.float32)  # quicker to compare with than a scalar
     for layer, taps in enumerate(TAPS):
-        window = np.concatenate([padded[PADDING + tap :][:size] for tap in taps], axis=1)
-        change = window @ weights[f"mix{layer}"]
+        mix, spans = weights[f"mix{layer}"], _spans(taps, size)
+        if layer == 0 and len(embedded) < size:  # each type is mixed once, not each word
+            parts = zip(embedded @ mix.reshape(-1, width, width), spans, strict=True)
+            change = reduce(iadd, (part.take(types[span], axis=0) for part, span in parts))
+        else:
+            window = np.concatenate([padded[span] for span in spans], axis=1)
+            change = window @ mix
         change += weights[f"bias{layer}"]
         np.maximum(change, zeros, out=change)
         change[blank] = 0
@@ -101,12 +112,24 @@ def _forward(model: Model, inputs: Inputs, is_train: bool) -> tuple[np.ndarray, 
         d_state[gaps] += d_seen[:, width : 2 * width]
         for layer, (window, active) in reversed(list(enumerate(layers))):
             d_window = affine(f"mix{layer}", f"bias{layer}", window, d_state * active)
-            for tap, d_tap in zip(TAPS[layer], np.hsplit(d_window, 3), strict=True):
-                d_padded[PADDING + tap :][:size] += d_tap
+            for span, d_tap in zip(_spans(TAPS[layer], size), np.hsplit(d_window, 3), strict=True):
+                d_padded[span] += d_tap
         d_state[blank] = 0
         return d_state if dropout is None else d_state * dropout
 
     return hidden @ weights["output"] + weights["output_bias"], backward
+
+
+def _spans(taps: tuple[int, ...], size: int) -> list[slice]:
+    return [slice(PADDING + tap, PADDING + tap + size) for tap in taps]
+
+
+def _distinct(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct columns of `rows`, and each word's index among them."""
+    keys, types = np.unique(_MIXERS @ rows.astype(np.uint64), return_inverse=True)
+    examples = np.zeros(len(keys), np.intp)
+    examples[types] = np.arange(len(types))
+    return rows.take(examples, axis=1), types
 
 
 @dataclass
