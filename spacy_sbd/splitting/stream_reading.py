@@ -66,7 +66,8 @@ class Reading:
         if at_turns and count < len(starts):
             sure = self._turns() + (self._stops() if at_stops else [])
             for index in range(count, len(starts)):
-                if starts[index] in sure and self._is_clear(after, starts[index], sure):
+                start = starts[index]
+                if start in sure and (not self._exact or self._is_clear(after, start, sure)):
                     count = index + 1
         found, waiting = starts[:count].tolist(), starts[count:].tolist()
         if waiting and waiting[0] <= free:
@@ -115,10 +116,12 @@ class Reading:
         return [stop for stop in self._in_talk(stops).tolist() if stop <= last]
 
     def _is_clear(self, after: int, start: int, sure: list[int]) -> bool:
-        """Whether each gap between these that lacks its look-ahead is `sure`, or hopeless."""
-        if not self._exact:
-            return True
-        scored = [at for at, score in read_values(self.doc, SCORE).items() if score]
-        gaps = self._in_talk(np.array(scored, np.int64))
-        gaps = gaps[(max(after, self._horizon) < gaps) & (gaps < start)]
-        return all(gap in sure for gap in gaps.tolist())
+        """Whether each gap up to `start` that lacks its look-ahead is hopeless, or else `sure`
+        and so taken by the detector."""
+        scores = read_values(self.doc, SCORE)
+        gaps = self._in_talk(np.array(list(scores), np.int64)).tolist()
+        return all(
+            gap in sure and score == 1
+            for gap, score in zip(gaps, scores.values(), strict=True)
+            if score and max(after, self._horizon) < gap <= start
+        )

@@ -68,7 +68,7 @@ def test_delay_and_buffer_are_bounded():
         fed += len(word)
         delays += [fed - sentence.end_char for sentence in stream.feed(word)]
         sizes.append(len(stream._input.buffer))
-    assert median(delays) <= 15
+    assert median(delays) <= 14
     assert max(delays) <= 24
     assert len(stream.flush()) <= 2
     assert max(sizes[-200:]) <= max(sizes[:-200]) < fed / 2
