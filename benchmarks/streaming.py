@@ -65,7 +65,7 @@ def measure(title: str, talks: list[str], feeds_of: Callable, **options: Any) ->
 
 def main(
     corpus: Annotated[Path, typer.Argument()] = Path("build/corpus/dev"),
-    characters: Annotated[int, typer.Option(help="How much to take of each source.")] = 100_000,
+    characters: Annotated[int, typer.Option(help="How much to take of each source.")] = 20_000,
     model: Annotated[str | None, typer.Option(help="In place of the bundled pipeline.")] = None,
 ) -> None:
     talks = []
