@@ -94,7 +94,7 @@ def cut_kinds(table: Mapping[str, np.ndarray]) -> np.ndarray:
         (helper & noun) | (stem & verb[:-1] & predicate) | (compound & (single[:-1] | single[1:]))
     ] = Cut.WORD
     counted = (tags[:-1] == _NUMERAL) & np.isin(tags[1:], (_NUMERAL, _COUNTER))
-    counted |= (tags[:-1] == _COUNTER) & np.isin(norms[1:], _APPROXIMATIONS)
+    counted[1:] |= (tags[:-2] == _NUMERAL) & NOUNS[before[1:]] & np.isin(norms[2:], _APPROXIMATIONS)
     trailing = (silent & ~has(Trait.LEADING))[1:]
     kinds[counted | trailing | (before == Role.PREFIX) | has(Trait.BOUND)[1:]] = Cut.ENDING
     kinds[has(Trait.PARTICLE)[1:] | has(Trait.LEADING)[:-1]] = Cut.PARTICLE

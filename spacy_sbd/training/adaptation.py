@@ -19,8 +19,9 @@ from .corpus import Corpus
 FEWEST_BOUNDARIES = 30
 _PARTS = 5
 _COSTS = (0.001, 0.003, 0.01, 0.03)  # the SVM's C: a higher one moves further
-# The mended mistakes must outnumber the new ones by this many standard errors.
-_CERTAINTY = 1.5
+# The mended mistakes must outnumber the new ones by this many standard errors: about one
+# chance in forty, over the four costs.
+_CERTAINTY = 2.5
 # Gaps that the model is sure of. In real sentences it is wrong about few of them.
 _SURELY_NOT, _SURELY = 0.03, 0.9
 _MOST_IMPLAUSIBLE, _MOST_UNMARKED = 0.25, 0.5
@@ -66,16 +67,24 @@ def adapt(nlp: Language, paths: Sequence[Path]) -> Trial:
         others = [batch.relabelled(batch.labels, mask) for batch, mask in masks]
         for after, model in zip(afters, start.adapted(others, _COSTS), strict=True):
             after |= _decide(model, batches, detector.threshold).starts & gaps & (parts == part)
-    scores = [_f_score(after, labels) for after in afters]
-    mended, broken = ((afters != before) & ((afters == labels) == right) for right in (True, False))
-    changed = np.maximum(mended.sum(axis=1) + broken.sum(axis=1), 1)
-    certainty = (mended.sum(axis=1) - broken.sum(axis=1)) / np.sqrt(changed)
-    merits = np.where(certainty >= _CERTAINTY, scores, 0)
-    trial = Trial(int(labels.sum()), _f_score(before, labels), max(scores), None)
-    if merits.max() > trial.before:
-        trial.after = merits.max()
-        trial.model = detector.trained = next(start.adapted(batches, [_COSTS[merits.argmax()]]))
+    # A stronger setting must prove itself against the gentler one, which suits other talks better.
+    best, chosen = before, None
+    for after, cost in zip(afters, _COSTS, strict=True):
+        if _is_better(after, best, labels):
+            best, chosen = after, cost
+    tried = [_f_score(after, labels) for after in (afters if chosen is None else [best])]
+    trial = Trial(int(labels.sum()), _f_score(before, labels), max(tried), None)
+    if chosen is not None:
+        trial.model = detector.trained = next(start.adapted(batches, [chosen]))
     return trial
+
+
+def _is_better(starts: np.ndarray, rival: np.ndarray, labels: np.ndarray) -> bool:
+    mended = (starts == labels)[starts != rival]
+    lead = 2 * mended.sum() - len(mended)
+    return lead > _CERTAINTY * len(mended) ** 0.5 and _f_score(starts, labels) > _f_score(
+        rival, labels
+    )
 
 
 def _decide(model: SvmModel, batches: list[LabelledWords], threshold: float | None) -> Boundaries:

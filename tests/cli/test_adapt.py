@@ -26,12 +26,12 @@ def test_it_learns_a_habit_and_goes_on_from_its_own_model(adapt, tmp_path):
     printed = adapt("".join(f"{a}は確認したので。{b}はまだです。" for a, b in PAIRS))
     before, after = map(float, re.search(r"([\d.]+) before, ([\d.]+) after", printed).groups())
     assert before < 0.8 < 0.95 < after
-    second = "".join(f"{a}を並べてから。{b}を運びます。" for a, b in PAIRS)
+    second = "".join(f"{a}は並べましたし。{b}を運びます。" for a, b in PAIRS)
     adapt(second, "--model", tmp_path / "model", output="second")
     models = (None, tmp_path / "model", tmp_path / "second")
     for text, counts in [
         ("切符は確認したので宿はまだです", [1, 2, 2]),
-        ("椅子を並べてから箱を運びます", [1, 1, 2]),
+        ("椅子は並べましたし箱を運びます", [1, 1, 2]),
         ("今日は晴れです明日は雨です", [2, 2, 2]),
     ]:
         assert [len(texts(text, nlp=model)) for model in models] == counts

@@ -1,5 +1,6 @@
 """What spaCy expects of any component."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -108,7 +109,9 @@ def test_a_new_detector_tunes_its_threshold_unless_the_config_sets_one(tmp_path)
     short = QUICK | {"paths.dev": str(tmp_path / "short.txt")}
     trained("svm", **short).to_disk(tmp_path / "model")
     eager = spacy_sbd.load(tmp_path / "model").get_pipe("sbd_svm")
-    assert eager.trained.threshold < trained("svm", **QUICK).get_pipe("sbd_svm").trained.threshold
+    (tmp_path / "long.txt").write_text(re.sub("。\n(.+)\n", r"、\1\n", dev), encoding="utf-8")
+    wary = trained("svm", **QUICK | {"paths.dev": str(tmp_path / "long.txt")}).get_pipe("sbd_svm")
+    assert eager.trained.threshold < wary.trained.threshold
     given = trained("svm", **short, **{"components.sbd_svm.threshold": 0.9})
     assert texts(dev.replace("。", ""), nlp=given) == texts(
         dev.replace("。", ""), nlp=tmp_path / "model", threshold=0.9

@@ -45,11 +45,11 @@ def test_bare_text_has_no_times(bundled):
 
 def test_a_users_own_pauses_are_normalised_and_used(bundled):
     def with_pause(seconds):
-        doc = bundled.make_doc("今日の会議は終わったけど明日の予定を確認します")
+        doc = bundled.make_doc("今日の会議は終わったんですけど明日の予定を確認します")
         for token in doc[1:]:
             token._.sbd_pause = 0.0
-        doc[4]._.sbd_pause, doc[7]._.sbd_pause = 0.4, seconds
-        return bundled(doc)[7]
+        doc[4]._.sbd_pause, doc[9]._.sbd_pause = 0.4, seconds
+        return bundled(doc)[9]
 
     assert with_pause(1.2).text == "明日"
     assert with_pause(1.2)._.sbd_normalized_pause == pytest.approx(1.5)

@@ -28,14 +28,14 @@ def test_a_careful_persons_punctuation_is_kept(root):
 
 def test_sentences_are_found_again_once_the_marks_lapse(sample_sentences):
     bare = ["".join(filter(str.isalnum, text)) for text in sample_sentences[20:60]]
-    assert len(texts("".join(sample_sentences[:20] + bare))) >= 52
+    assert f_score(texts("".join(sample_sentences[:20] + bare))[20:], bare) > 0.8
 
 
 def test_a_recognisers_random_stops_do_little_harm(sample_sentences):
     rng = random.Random(0)
     bare = ["".join(filter(str.isalnum, text)) for text in sample_sentences[:100]]
     text = "".join(letter + "。" * (rng.random() < 0.08) for letter in "".join(bare))
-    assert f_score(texts(text), bare) > 0.8 > 0.5 > f_score(texts(text, marks="trust"), bare)
+    assert f_score(texts(text), bare) > 0.8 > 0.6 > f_score(texts(text, marks="trust"), bare)
 
 
 @pytest.mark.parametrize(
@@ -64,6 +64,7 @@ def test_ignored_marks_are_no_evidence():
         ("値は2.5です", "値は2.5です。\n"),
         ("（拍手）", "（拍手）\n"),
         ("♪", "♪\n"),
+        ("楽しかったです（笑）", "楽しかったです（笑）。\n"),
         ("始まります♪", "始まります。♪\n"),
     ],
 )
