@@ -38,7 +38,8 @@ def remove_fillers(doc: Doc, text: str, tokens: Tokens, added: dict[int, str]) -
             if doubt <= signs:
                 while end < closing and text[end] in COMMAS + "…‥ー〜～ ":
                     end += 1
-                runs.append((runs.pop()[0] if runs and runs[-1][1] == start else start, end))
+                goes_on = runs and not text[runs[-1][1] : start].strip(STOPS)
+                runs.append((runs.pop()[0] if goes_on else start, end))
         for start, end in runs:
             if (text[start - 1 : start], text[end : end + 1]) in _BRACKETS:
                 continue  # it is what the quotation is about

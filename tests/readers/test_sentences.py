@@ -12,6 +12,7 @@ import spacy_sbd
 from spacy_sbd import InputError, render, split
 from spacy_sbd.training.corpus import Corpus
 from spacy_sbd.training.references.dispatch import read_references
+from spacy_sbd.transcript.characters import spoken_only
 
 
 def line(speaker, start, *words, **fields):
@@ -73,7 +74,9 @@ def test_any_cuts_and_speakers_are_kept(save):
         ]
         transcript = spacy_sbd.read(save(records))
         assert facts(split(transcript)) == facts(records)
-        assert len(split(transcript, punctuate=True)) == len(records)
+        # A stop or comma that was cut off by itself has moved to its sentence.
+        spoken = [spoken_only(sentence.text) for sentence in split(transcript, punctuate=True)]
+        assert [*filter(None, spoken)] == [*filter(None, (spoken_only(r["text"]) for r in records))]
 
 
 @pytest.mark.filterwarnings("ignore:.*sentences already")

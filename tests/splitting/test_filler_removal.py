@@ -90,11 +90,13 @@ def test_words_names_and_responses_stay(text):
 
 def test_a_speakers_only_reply_stays():
     talk = "佐藤：来られますか。えーと。\n高橋：えーと。あのー。\n佐藤：えーと。では来週にします。"
-    assert [(s.speaker, s.text) for s in split(talk, drop_fillers=True)] == [
-        ("佐藤", "来られますか。"),
-        ("高橋", "あのー。"),
-        ("佐藤", "では来週にします。"),
-    ]
+    for marks, reply in (("trust", "あのー。"), ("judge", "えーと。あのー。")):
+        found = split(talk, drop_fillers=True, marks=marks)
+        assert [(s.speaker, s.text) for s in found] == [
+            ("佐藤", "来られますか。"),
+            ("高橋", reply),
+            ("佐藤", "では来週にします。"),
+        ]
 
 
 def test_a_reply_that_overlaps_stays():
