@@ -53,7 +53,7 @@ def test_a_users_own_pauses_are_normalised_and_used(bundled):
 
     assert with_pause(1.2).text == "明日"
     assert with_pause(1.2)._.sbd_normalized_pause == pytest.approx(1.5)
-    assert with_pause(1.2)._.sbd_score > with_pause(0.0)._.sbd_score + 0.1
+    assert with_pause(1.2)._.sbd_score > 2 * with_pause(0.0)._.sbd_score > 0
 
 
 @pytest.mark.parametrize("change", [5, 6, 7, 8, 9])

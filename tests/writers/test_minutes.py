@@ -8,8 +8,8 @@ from spacy_sbd import InputError, InputWarning, from_segments, render
 MEETING = from_segments(
     [("会議を始めます。資料はありますか？", 1, 5, "A"), ("机の上にあります", 65, 67, "B")]
 )
-BUDGET = "予算の総額は前年度より増えており、財源の確保が課題です。"
-SCHOOL = "学校の給食は地元野菜を使い、児童の評判も良好です。"
+BUDGET = "予算の総額は、前年度より増えており、財源の確保が課題です。"
+SCHOOL = "学校の給食は、地元野菜を使い、児童の評判も良好です。"
 
 
 def minutes(*segments, **options):
