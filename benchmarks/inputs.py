@@ -9,12 +9,13 @@ from spacy_sbd.japanese.analysis import analyse
 from spacy_sbd.training.corpus import Corpus
 
 
-def bare_text(corpus: Path, characters: int) -> str:
-    """The corpus's talks without marks, shuffled, and repeated if there are too few."""
-    texts = [talk.text for talk in Corpus(corpus, evidence=False).talks]
+def bare_text(corpus: Path | list[Path], characters: int = 0) -> str:
+    """The corpus's talks without marks, shuffled. To fill `characters` they may be repeated."""
+    paths = corpus if isinstance(corpus, list) else [corpus]
+    texts = [talk.text for path in paths for talk in Corpus(path, evidence=False).talks]
     random.Random(0).shuffle(texts)
     text = "".join(texts)
-    return (text * (characters // len(text) + 1))[:characters]
+    return (text * (characters // len(text) + 1))[: characters or None]
 
 
 def cut(text: str, shortest: int, longest: int) -> list[str]:

@@ -119,10 +119,10 @@ def ginza(text: str) -> None:
 
 
 def main(
-    corpus: Annotated[Path, typer.Argument()] = Path("corpus/model_written"),
+    corpus: Annotated[list[Path], typer.Argument(help="Corpus files or folders.")],
     only: Annotated[str, typer.Option(help="pipelines, files or ginza")] = "",
 ) -> None:
-    text = bare_text(corpus, 400_000)
+    text = bare_text(corpus)
     parts = {"pipelines": pipelines, "files": files, "ginza": ginza}
     with threadpool_limits(1):
         for name, part in parts.items():

@@ -104,7 +104,7 @@ def _forward(model: Model, inputs: Inputs, is_train: bool) -> tuple[np.ndarray, 
         d_totals, d_style = np.zeros(totals.shape), d_seen[:, 2 * width :] * shares
         d_totals[gaps - 1] = d_style
         np.subtract.at(d_totals, oldest - 1, d_style)
-        d_styles = d_totals[::-1].cumsum(axis=0)[::-1].astype(np.float32)
+        d_styles: Any = d_totals[::-1].cumsum(axis=0)[::-1].astype(np.float32)
         model.inc_grad("style", state.T @ d_styles)
         d_padded = np.pad(d_styles @ weights["style"].T, ((PADDING, PADDING), (0, 0)))
         d_state = d_padded[PADDING:-PADDING]
