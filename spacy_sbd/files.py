@@ -14,10 +14,12 @@ from typing import Any, BinaryIO
 from .errors import InputError
 
 LARGEST_FILE = 512 * 2**20
-_ENCODINGS = ["iso2022_jp_ext", "utf_8", "utf_16", "cp932", "euc_jp"]  # the first that fits wins
-_NOT_TEXT = ("\0", "\x1b$B")  # binary data, and broken ISO-2022-JP
-# Almost any bytes are valid CP932, so broken UTF-8 and EUC-JP would pass, looking like this.
-_GARBLED = re.compile("[縺繧繝][^ぁ-ん]|[､･][｡-ﾟ][､･][｡-ﾟ]|[\x80\uf8f0-\uf8f3]")
+_ENCODINGS = ["utf_8", "utf_16", "cp932", "euc_jp", "iso2022_jp_ext"]
+_LEGACY = ("cp932", "euc_jp")
+_TOO_FEW_BYTES = 8  # to tell those two apart
+# A line or two of broken bytes may well be valid CP932, so there the library's measure of mess
+# counts too. It would refuse longer files for their punctuation.
+_SHORT, _MOST_MESS = 100, 0.35
 
 
 def read_file(path: str | PathLike[str]) -> bytes:
@@ -66,6 +68,11 @@ def decode(data: bytes, source: str, encoding: str | None = None) -> str:
         raise InputError(f"Unknown encoding {encoding!r}. Give one such as cp932.") from None
     except UnicodeError as error:
         raise InputError(f"{source}: {error}. Check --encoding.") from None
+    if not encoding and ("\0" in text or "\x1b$" in text):
+        raise InputError(
+            f"{source}: is not text, has broken bytes, or is UTF-16 with no byte order mark. "
+            "Save it as UTF-8, or give --encoding."
+        )
     text = text.removeprefix("\ufeff")
     return re.sub("\r\r?\n|\r", "\n", text) if "\r" in text else text
 
@@ -73,22 +80,19 @@ def decode(data: bytes, source: str, encoding: str | None = None) -> str:
 def _decode_japanese(data: bytes, source: str) -> str:
     from charset_normalizer import from_bytes
 
-    # The library's ranking by "mess" misjudges short Japanese texts, so it is switched off.
-    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=inf, preemptive_behaviour=False)
-    texts = {match.encoding: str(match) for match in matches}
-    if _GARBLED.search(texts.get("cp932", "")):
-        del texts["cp932"]
-    names = [name for name in _ENCODINGS if name in texts]
-    if names == ["cp932", "euc_jp"]:
+    # The library's own choice misreads short UTF-8, so it lists every encoding that fits.
+    found = from_bytes(data, cp_isolation=_ENCODINGS, threshold=inf, preemptive_behaviour=False)
+    limit = _MOST_MESS if len(data) < _SHORT else inf
+    texts = {m.encoding: str(m) for m in found if m.encoding not in _LEGACY or m.chaos < limit}
+    if texts.keys() == {*_LEGACY} and len(data) <= _TOO_FEW_BYTES:
+        raise InputError(f"{source}: may be CP932 or EUC-JP. Say which with --encoding.")
+    if not texts:
         raise InputError(
-            f"{source}: may be CP932 (Shift_JIS) or EUC-JP. Say which with --encoding."
-        )
-    if not names or any(sign in texts[names[0]] for sign in _NOT_TEXT):
-        raise InputError(
-            f"{source}: has broken bytes, or is not text in UTF-8, CP932 (Shift_JIS), EUC-JP, "
+            f"{source}: has broken bytes, is too short to tell, or is not UTF-8, CP932, EUC-JP, "
             "ISO-2022-JP or UTF-16 with a byte order mark. Save it as UTF-8, or give --encoding."
         )
-    return texts[names[0]]
+    # A wrong encoding takes characters apart, and so gives a longer text.
+    return min((texts[name] for name in _ENCODINGS if name in texts), key=len)
 
 
 def read_text(path: str | PathLike[str]) -> str:
@@ -116,11 +120,13 @@ def atomic_file(path: FilePath, inputs: Inputs | Iterable[FilePath] = ()) -> Ite
     target = Path(path)
     if target.is_dir():
         raise InputError(f"{path}: is a folder. Give the name of a file.")
-    if target.exists() and not target.is_file():  # a pipe or a device cannot be replaced
-        with target.open("wb") as file:
+    if target.is_file():
+        (inputs if isinstance(inputs, Inputs) else Inputs(inputs)).protect(path)
+    # A pipe or a device cannot be replaced, nor can the file that `/dev/stdout` stands for.
+    if target.exists() and ((redirected := is_standard_output(path)) or not target.is_file()):
+        with os.fdopen(os.dup(1), "wb") if redirected else target.open("wb") as file:
             yield file
         return
-    (inputs if isinstance(inputs, Inputs) else Inputs(inputs)).protect(path)
     target = target.resolve()
     partial = target.with_name(f".sbd-{secrets.token_hex(8)}.part")
     try:

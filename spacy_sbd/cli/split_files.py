@@ -13,13 +13,14 @@ from collections.abc import Generator, Iterable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
+from io import BytesIO
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from tqdm import tqdm
 
 from ..errors import InputError
-from ..files import LARGEST_FILE, STDIN, atomic_file, read_file, write_atomically
+from ..files import LARGEST_FILE, STDIN, atomic_file, is_standard_output, read_file
 from ..readers.dispatch import read_bytes
 from ..readers.objects import from_words
 from ..splitting.options import Settings
@@ -92,9 +93,7 @@ def run_batch(plan: Plan, job: Job, jobs: int) -> bool:
                     report(error)
             progress.update()
         if plan.output and sink:
-            sink.seek(0)
-            with atomic_file(plan.output, plan.inputs) as file:
-                shutil.copyfileobj(sink, file)
+            _write(plan.output, sink, plan)
     return succeeded
 
 
@@ -106,9 +105,20 @@ def _write_each(
         while path.casefold() in written:
             copies += 1
             path = f"{stem}{tag}.{copies}{plan.format.suffix}"
-        if not (Path(path).is_file() and read_file(path) == content):
-            write_atomically(path, content, plan.inputs)
+        _write(Path(path), BytesIO(content), plan)
         written.add(path.casefold())
+
+
+def _write(path: Path, content: BinaryIO, plan: Plan) -> None:
+    """A file that has this content already is left alone, even if it is among the inputs."""
+    size = content.seek(0, os.SEEK_END)
+    content.seek(0)
+    if path.is_file() and path.stat().st_size == size and not is_standard_output(path):
+        if path.read_bytes() == content.read():
+            return
+        content.seek(0)
+    with atomic_file(path, plan.inputs) as file:
+        shutil.copyfileobj(content, file)
 
 
 def _results(job: Job, sources: list[str], jobs: int) -> Generator[Result, None, None]:

@@ -36,7 +36,11 @@ def plan(arguments: list[str], output: str | None, to: str | None) -> Plan:
     inputs = Inputs(names)
     if target and target.is_dir():
         names = _without_outputs(names, arguments, target, format_named(to or "text"))
-    sources = list(names)
+    # The output of an earlier run, in a folder that is read, may be repeated but not changed.
+    own = target and target.resolve()
+    sources = [name for name in names if name in arguments or Path(name).resolve() != own] or [
+        *names
+    ]
     several = sources != arguments[:1]
     named_folder = target and (target.is_dir() or str(output).endswith(("/", os.sep)))
     if target and (named_folder or (several and not target.exists() and not format_of(target))):
@@ -48,7 +52,7 @@ def plan(arguments: list[str], output: str | None, to: str | None) -> Plan:
     if len(sources) > 1 and not format.appendable:
         raise InputError(f"{format.name} needs a file for each input. Add -o FOLDER/.")
     if target and target.is_file():
-        inputs.protect(target)
+        Inputs(sources).protect(target)
     if not target and format.name == "docbin" and sys.stdout.isatty():
         raise InputError("A DocBin is binary. Add -o FILE.spacy.")
     return Plan(sources, format, inputs, target)

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ..errors import InputError, warn
-from ..transcript.assembly import Piece, TimedWords, in_time_order, utterances
+from ..transcript.assembly import Draft, Piece, TimedWords, in_time_order, utterances
 from ..transcript.characters import has_japanese
-from ..transcript.recordings import Draft
 from .parsing import parse_xml
 
 _WORD_TIER = re.compile(r"(?i)(?:(.+?) ?[-_ ] ?)?(?:words?|単語|形態素)")
@@ -140,8 +139,7 @@ def _merge(
         name = (word_tier and word_tier[1]) or tier.name
         speaker = tier.participant or (name if len(chosen) > 1 else None)
         if word_tier:
-            texts, starts, ends, *_ = zip(*tier.pieces, strict=True)
-            parts += utterances(TimedWords(texts, starts, ends, separated=True), speaker)
+            parts += utterances(TimedWords.of(tier.pieces), speaker)
         else:
             parts += (piece._replace(speaker=speaker) for piece in tier.pieces)
     return [Draft(in_time_order(parts))]

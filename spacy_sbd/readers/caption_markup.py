@@ -4,46 +4,47 @@ import html
 import re
 from collections.abc import Iterator
 from itertools import groupby
+from typing import cast
 
-from ..transcript.assembly import Piece, TimedWords
-from ..transcript.recordings import Draft
-from ..transcript.speaker_labels import Turns, are_exact, lines_of
+from ..transcript.assembly import Draft, Piece, TimedWords
+from ..transcript.speaker_labels import read_labels
 from ..transcript.times import Silence, clock_seconds
 from ..transcript.whitespace import has_spaced_words
 
-_INLINE_TIME = re.compile(r"<((?:\d{1,4}:)?\d{1,4}:\d{1,9}\.\d{3})>")
-_VOICE = re.compile(r"<v(?:\.[^\s<>]{1,80})? ([^<>\n]{1,200})>")
+_INLINE_TIME = re.compile(r"<((?:\d{1,4}:)?\d{1,4}:\d{1,9}\.\d{2,3})>")
+_VOICE = re.compile(r"<v(?:\.[^\s<>]{1,80})? ([^<>\n]{0,200})>")
 _MARKUP = re.compile(
     r"<r[tp]>[^<]{0,200}(?:</r[tp]>)?|\{\\[^{}\n]{1,200}\}|</?(?:[bcisuv]|ruby)(?:\.[\w.-]{1,99})?>"
     r"|</?(?:lang|font|span)(?: [^<>\n]{0,280})?>",
     re.IGNORECASE,
 )
-_NEW_LINE = re.compile(r"(?i)<br ?/?>|(?<=[^\x00-\x7f]) ?(?=(?:>>|&gt;&gt;) )")
+_NEW_LINE = re.compile(r"<[Bb][Rr] ?/?>|\[br\]|\\N(?![ -~])|(?<=[^\x00-\x7f]) ?(?=>>|≫|&gt;&gt;)")
+_TWO_TURNS = re.compile(r"(?m)^(?:- |[－（]).*")  # - はい - いいえ
 _CONTINUES = re.compile(r"[→➡⇒]\Z")  # broadcast subtitles say so when a sentence goes on
 _ENTITY = re.compile(r"&#?\w{1,10};")
 _HIGHLIGHT = re.compile(r"(?s)(?:<u>|<font [^<>]{0,80}>)(.{0,200}?)(?:</u>|</font>)")
 _FLASH = 0.05  # seconds: rolling captions redraw the old line in cues too short to read
 
 
-def read_captions(cues: list[Piece], *, by_word: bool = False) -> Draft:
+def read_captions(cues: list[Piece], *, by_word: bool = False, repeats: bool = True) -> Draft:
     """Each spoken word once, with the finest times that the cues give.
 
-    With `by_word`, a cue that has no inline time is a single word.
+    With `by_word`, a cue that has no inline time is a single word. Without `repeats`, the
+    format never shows a line again, so whatever comes twice was said twice.
     """
     inline = by_word or any(_INLINE_TIME.search(cue.text) for cue in cues)
-    lit = not inline and any(_HIGHLIGHT.search(cue.text) for cue in cues)
-    unrolled = None if lit else _unroll(cues, inline)
+    lit = repeats and not inline and any(_HIGHLIGHT.search(cue.text) for cue in cues)
+    unrolled = _unroll(cues, inline) if repeats and not lit else None
     cues = list(_merge_karaoke(cues)) if lit else unrolled or cues
-    cues = [voice for cue in cues for voice in _voices(cue)]
-    turns = Turns()
-    turns.survey(filter(None, map(lines_of, cues)))
-    pieces = [piece for cue in cues for piece in turns.read_cue(cue)]
+    voiced = any(_VOICE.search(cue.text) for cue in cues)
+    draft = read_labels([voice for cue in cues for voice in _voices(cue, voiced)])
+    pieces = cast("list[Piece]", draft.parts)
     by_word = by_word or (inline and bool(unrolled))
-    return Draft(
-        [_timed_inside(piece, by_word) for piece in pieces],
+    spoken = _INLINE_TIME.sub("", " ".join(piece.text for piece in pieces))
+    return draft._replace(
+        parts=[_timed_inside(piece, by_word) for piece in pieces],
         silence=Silence.ONSETS_ONLY if inline else Silence.IN_NEXT_TOKEN,
-        exact_speakers=are_exact(piece.speaker for piece in pieces),
-        keep_spaces=not has_spaced_words(_INLINE_TIME.sub("", " ".join(p.text for p in pieces))),
+        keep_spaces=not has_spaced_words(spoken),
     )
 
 
@@ -58,19 +59,21 @@ def _bare(markup: str) -> str:
 
 
 def _unroll(cues: list[Piece], inline: bool) -> list[Piece] | None:
-    """The cues without the line that each carries over, or None if the captions do not roll."""
-    unrolled, shown, rolls, flashes = [], None, 0, 0
+    """The cues without the lines that each carries over, or None if the captions do not roll."""
+    unrolled, shown, rolls, flashes = [], list[str](), 0, 0
     for cue in cues:
-        first, _, rest = cue.text.partition("\n")
-        if _bare(first) == shown and not _INLINE_TIME.search(first):
+        lines = cue.text.split("\n")
+        bare = list(map(_bare, lines))
+        carried = 2 if len(lines) > 2 and bare[:2] == shown[-2:] else int(bare[:1] == shown[-1:])
+        if carried and not _INLINE_TIME.search(lines[0]):
             flash = cue.end is not None and cue.end - (cue.start or 0) < _FLASH
-            rolls += flash or _bare(rest) not in ("", shown)
+            rolls += flash or "".join(bare[carried:]) not in ("", shown[-1])
             flashes += flash
-            cue = cue._replace(text=rest)
+            cue = cue._replace(text="\n".join(lines[carried:]))
         elif not cue.text:
-            shown = None
+            shown = []
         if cue.text.strip():
-            shown = _bare(cue.text.rpartition("\n")[2])
+            shown = bare
             unrolled.append(cue)
     if inline:
         return unrolled if rolls or any("<c>" in cue.text for cue in cues) else None
@@ -101,14 +104,16 @@ def _merge_karaoke(cues: list[Piece]) -> Iterator[Piece]:
             yield Piece("".join(letters), start, last.end)
 
 
-def _voices(cue: Piece) -> Iterator[Piece]:
-    """The cue without markup, cut where a `<v Name>` tag opens."""
-    fields = [None, *_VOICE.split(_NEW_LINE.sub("\n", cue.text))]
+def _voices(cue: Piece, voiced: bool) -> list[Piece]:
+    """The cue without markup, cut where a `<v Name>` tag opens.
+
+    If the file is `voiced`, with such tags, speech without one is nobody's.
+    """
+    text = _TWO_TURNS.sub(lambda line: re.sub(rf"\s(?={line[0][0]})", "\n", line[0]), cue.text)
+    fields = ["" if voiced else cue.speaker, *_VOICE.split(_NEW_LINE.sub("\n", text))]
     texts = (_CONTINUES.sub("", _plain(text or "").rstrip()) for text in fields[1::2])
-    said = [(name, text) for name, text in zip(fields[::2], texts, strict=True) if text]
-    for number, (name, text) in enumerate(said, 1):
-        start, end = cue.start if number == 1 else None, cue.end if number == len(said) else None
-        yield Piece(text, start, end, name and _plain(name), cue.breaks)
+    said = zip(texts, fields[::2], strict=True)
+    return cue.cut((text, name and _plain(name), cue.breaks) for text, name in said if text)
 
 
 def _timed_inside(piece: Piece, by_word: bool) -> Piece | TimedWords:

@@ -9,20 +9,14 @@ from typing import Any, NamedTuple
 
 from ..errors import InputError, naming, require_choice, warn
 from ..files import check_size, decode, read_file
+from ..transcript.assembly import Draft, Piece
 from ..transcript.characters import has_japanese
 from ..transcript.plain_text import from_text
-from ..transcript.recordings import TIME_UNITS, Draft, assemble
+from ..transcript.recordings import TIME_UNITS, assemble
+from ..transcript.speaker_labels import MAY_OPEN, read_labels
 from ..transcript.transcript import Transcript
-from . import (
-    annotation_tiers,
-    objects,
-    parsing,
-    sentences,
-    subtitles,
-    tables,
-    timed_text,
-    whisper_cpp,
-)
+from . import annotation_tiers as tiered
+from . import objects, parsing, sentences, subtitles, tables, timed_text, whisper_cpp
 from .json_fields import Json
 from .parsing import expecting
 from .producers import PRODUCERS
@@ -63,10 +57,8 @@ JSON_FORMATS = {
 }
 TEXT_FORMATS = {
     "vtt": Reader(subtitles.is_vtt, subtitles.read_vtt, [".vtt"]),
-    "textgrid": Reader(
-        annotation_tiers.is_textgrid, annotation_tiers.read_textgrid, [".textgrid"], True
-    ),
-    "elan": Reader(annotation_tiers.is_elan, annotation_tiers.read_elan, [".eaf"], True),
+    "textgrid": Reader(tiered.is_textgrid, tiered.read_textgrid, [".textgrid"], True),
+    "elan": Reader(tiered.is_elan, tiered.read_elan, [".eaf"], True),
     "srt": Reader(subtitles.is_srt, subtitles.read_srt, [".srt"]),
     "tsv": Reader(tables.is_table, tables.read_table, [".tsv", ".csv"]),
     "ctm": Reader(tables.is_ctm, tables.read_ctm, [".ctm"]),
@@ -81,7 +73,8 @@ SUFFIXES = {".txt", ".log", *_JSON_SUFFIXES}.union(*(r.suffixes for r in TEXT_FO
 
 _UNSUPPORTED = re.compile(r"(?i)\s*(?:<\?xml|<!doctype|<html|<tt[ >]|\[Script Info\]|%PDF|\{\\rtf)")
 _OFFICE_FILES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_TERMINAL_COLOUR = re.compile(r"\x1b\[[\d;]{0,20}m")
+# Terminal colours, recognisers' tags, and the byte order marks of files that were joined.
+_NOT_TEXT = re.compile(r"\x1b\[[\d;]{0,20}[mK]|<\|\w{1,20}\|>|\[BLANK_AUDIO\]|\ufeff")
 _RECORDS_TRIED = 50  # a session may open with silence or with metadata
 
 
@@ -145,8 +138,7 @@ def _content(data: bytes, source: str, name: str | None, encoding: str | None) -
             return values
         if whisper_cpp.has_split_characters(data):
             return data.decode("utf-8-sig", "surrogateescape")
-    text = decode(data, source, encoding)
-    return _TERMINAL_COLOUR.sub("", text).replace("\ufeff", "").rstrip("\x1a")
+    return _NOT_TEXT.sub("", decode(data, source, encoding)).rstrip("\x1a")
 
 
 def _finish(found: Sequence[Any], time_unit: str | None) -> list[Transcript]:
@@ -179,7 +171,7 @@ def _read_text(
 def _text_format(text: str, suffix: str) -> str | None:
     """The format's name, or None for plain text. A suffix keeps a broken file from being that."""
     named = next((name for name, kind in TEXT_FORMATS.items() if suffix in kind.suffixes), None)
-    if unsupported := not annotation_tiers.is_elan(text) and _UNSUPPORTED.match(text):
+    if unsupported := not tiered.is_elan(text) and _UNSUPPORTED.match(text):
         raise InputError(
             f"a file that starts with {unsupported[0].strip()!r} is not a supported transcript. "
             "Export it as SRT, WebVTT or plain text."
@@ -209,9 +201,18 @@ def _read_json(content: str | list[Any], name: str | None, unit: str | None) -> 
     if name is None:
         raise InputError(f"JSON of an unknown shape (its keys: {keys}). {advice}")
     with expecting(f"{name} JSON"):
-        transcripts = _finish(JSON_FORMATS[name].read(records), unit)
+        found = JSON_FORMATS[name].read(records)
+        transcripts = _finish(list(map(_with_labels, found)) if name == "whisper" else found, unit)
         if any(each.text for each in transcripts):
             parsing.warn_of_unused_fields(records, transcripts)
         elif has_japanese(str(records)):
             raise InputError(f"read as {name} JSON, it has text but no final speech. {advice}")
     return transcripts
+
+
+def _with_labels(draft: Any) -> Draft:
+    """A list of segments with no field for speakers may have them in its text, as cues do."""
+    cues = [part for part in draft.parts if isinstance(part, Piece) and part.speaker is None]
+    if len(cues) < len(draft.parts) or not any(MAY_OPEN.match(cue.text.strip()) for cue in cues):
+        return draft
+    return read_labels(cues)._replace(per_second=draft.per_second, spoken_order=draft.spoken_order)

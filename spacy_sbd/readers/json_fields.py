@@ -7,14 +7,13 @@ object itself.
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, chain, pairwise
 from typing import Any, NamedTuple
 
 from ..errors import warn
-from ..transcript.assembly import Piece, TimedWords, in_time_order, start_of, utterances
+from ..transcript.assembly import Draft, Piece, TimedWords, in_time_order, start_of, utterances
 from ..transcript.characters import has_japanese
-from ..transcript.recordings import Draft
 from ..transcript.times import Silence, clock_seconds
 from ..transcript.whitespace import WORD_GAP
 from ..transcript.word_alignment import timed_by
@@ -87,8 +86,8 @@ class Fields(NamedTuple):
     start: str = (
         "start|start_time|startTime|start_seconds|start_ms|startMs|begin|offset|timestamp.0"
     )
-    end: str = "end|end_time|endTime|end_seconds|end_ms|endMs|timestamp.1"
-    duration: str = "duration"
+    end: str = "end|end_time|endTime|end_seconds|end_ms|endMs|stop|timestamp.1"
+    duration: str = "duration|duration_ms|durationMs"
     speaker: str = "speaker_name|speaker|speaker_id|speakerId|speaker_label|spk"
 
     def read(self, table: Table) -> TimedWords:
@@ -139,7 +138,7 @@ class Producer(NamedTuple):
     words_win: bool = False
     skip: Sequence[tuple[str, Any]] = ()
     noise: str = ""
-    prepare: Callable[[Sequence[Json]], Sequence[Json]] = list
+    prepare: Callable[[Sequence[Json]], Iterable[Json]] = list
 
     def matches(self, record: Json) -> bool:
         """Whether this producer wrote the record."""
@@ -148,7 +147,7 @@ class Producer(NamedTuple):
 
     def read(self, records: Sequence[Json]) -> list[Draft]:
         """A draft for each recording."""
-        records = self._kept(self.prepare(records))
+        records = self._kept(list(self.prepare(records)))
         recordings: dict[Any, list[Json]] = {}
         for name, record in zip(Table(records).column(self.recording), records, strict=True):
             recordings.setdefault(name, []).append(record)
@@ -224,9 +223,10 @@ class Producer(NamedTuple):
                     text = text.replace(" ", WORD_GAP)
                 piece = Piece(text, start, end, speaker)
                 yield timed_by(piece, words.between(first, stop)) if stop > first else piece
-            elif [] not in item.values() and (start is not None or has_japanese(str(item))):
-                raise KeyError(self.segment.text.partition("|")[0])
-            else:  # a record of metadata or of silence
+            else:  # metadata, silence, or nothing but provisional words
+                wordless = [] not in item.values() and not find(item, self.words)
+                if wordless and (start is not None or has_japanese(str(item))):
+                    raise KeyError(self.segment.text.partition("|")[0])
                 yield Piece("")
 
     def _by_channel(

@@ -7,8 +7,8 @@ from itertools import chain
 from typing import Any
 
 from ..errors import InputError, warn
-from ..transcript.assembly import TimedWords
-from ..transcript.recordings import TIME_UNITS, Draft, guess_unit
+from ..transcript.assembly import Draft, TimedWords
+from ..transcript.recordings import TIME_UNITS, guess_unit
 from ..transcript.speaker_labels import Turns, are_exact, lines_of, looks_like_name
 from ..transcript.transcript import Transcript
 from . import parsing, timed_text
@@ -101,7 +101,7 @@ def _timed_lines(
         named = timed_text.with_name_line(block)
         block = named if named.speaker and looks_like_name(named.speaker) else block
         turns.survey(filter(None, [lines_of(block)]))
-        pieces = timed_text.read_block(turns, block)
+        pieces = turns.read_cue(block)
         exact = are_exact([turns.speaker]) and (layouts[0].exact or not block.speaker)
         yield (found := Draft(pieces, exact_speakers=exact).join())
         yield from clock.silence(found, block.end or block.start)

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from ..errors import InputError, warn
+from ..transcript.assembly import Draft
 from ..transcript.plain_text import from_text
-from ..transcript.recordings import Draft, assemble, guess_unit, restarts
+from ..transcript.recordings import assemble, guess_unit, restarts
 from ..transcript.times import Silence
 from ..transcript.transcript import Transcript
 from .json_fields import Fields, Json, Table

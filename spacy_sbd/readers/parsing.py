@@ -9,15 +9,13 @@ from xml.etree.ElementTree import Element
 
 from ..errors import InputError, warn
 from ..transcript.transcript import Transcript
-from .json_fields import Json
+from .json_fields import Json, find
 
 _JSON_START = re.compile(r"""\s*(?:\{\s*(?:["'}]|$)|\[\s*(?:[{"]|\[\s*[\d"{\[]|\]?\s*$))""")
-_GAP = re.compile(r"[\s,\ufeff\x1a]*")
+_NEXT_VALUE = re.compile(r"[^\s,\ufeff\x1a]")
 # AmiVoice's WebSocket log has an event letter on each line. A is a final result.
 _EVENT_LOG = re.compile(r"(?:[A-Za-z](?: .*)?\n)*?[AU] \{")
 _FINAL_EVENT = re.compile(r"^A (.*)", re.MULTILINE)
-# The fields of faster-whisper's older named tuples, which `json` writes as arrays.
-_SEGMENT_FIELDS = {"start": 2, "end": 3, "text": 4}
 
 _UNFINISHED = {"failed", "error", "queued", "started", "processing", "in_progress", "running"}
 _NO_SPEECH = {"o", "NoMatch", "InitialSilenceTimeout", "EndOfDictation"}
@@ -25,9 +23,9 @@ _TIME_KEY = re.compile(
     r"(?i)(?:start|begin|end|offset|from|onset|ts|t0|time_?stamps?)(?:$|_|time|ms|sec)|time$|開始"
 )
 _SPEAKER_KEY = re.compile(
-    r"(?i)(?:speaker|spk|talker|participant|話者)s?_?(?:id|name|label|tag|no|名)?s?$|name$"
+    r"(?i)(?:speaker|spk|talker|participant|role|話者|発言者)s?_?(?:id|name|label|tag|no|名)?s?$|name$"
 )
-_REASONS = ("message", "error_message", "err_msg", "FailureReason", "Message", "detail")
+_REASON = "error.message|error|message|error_message|err_msg|FailureReason|Message|detail"
 
 
 def looks_like_json(text: str) -> bool:
@@ -52,8 +50,8 @@ def parse(text: str) -> list[Any]:
     decoder = json.JSONDecoder(strict=False)
     values, position = [], 0
     try:
-        while (position := _skip_gap(text, position)) < len(text):
-            value, position = decoder.raw_decode(text, position)
+        while found := _NEXT_VALUE.search(text, position):
+            value, position = decoder.raw_decode(text, found.start())
             values.append(value)
     except json.JSONDecodeError as error:
         raise InputError(
@@ -61,15 +59,8 @@ def parse(text: str) -> list[Any]:
             "be cut short; save it again, or pass --from text if it is plain text."
         ) from error
     except RecursionError as error:
-        raise InputError(
-            "JSON nested about 1,000 levels deep or more is not a transcript."
-        ) from error
+        raise InputError("JSON nested 1,000 levels deep is not a transcript.") from error
     return values
-
-
-def _skip_gap(text: str, position: int) -> int:
-    gap = _GAP.match(text, position)
-    return gap.end() if gap else position
 
 
 def as_records(values: list[Any]) -> list[Json]:
@@ -81,8 +72,9 @@ def as_records(values: list[Any]) -> list[Json]:
     heard = [record for record in records if not is_silence(record)]
     for record in heard or records:
         if status := _status(record):
+            reason = " ".join(": ".join(map(str, [status, *find(record, _REASON)])).split())
             raise InputError(
-                f"the recogniser reported no result ({_reason(record, status):.300}). "
+                f"the recogniser reported no result ({reason.rstrip(':'):.300}). "
                 "Save the response of a job that has finished successfully."
             )
     return heard
@@ -98,12 +90,11 @@ def _record(item: Any) -> Json:
         # Google wraps a finished operation's result, and AWS a job's state.
         inner = item.get("response") or item.get("TranscriptionJob")
         return inner if isinstance(inner, dict) else item
+    # `json` writes faster-whisper's older named tuples as arrays.
     if isinstance(item, list) and len(item) == 11 and isinstance(item[4], str):
-        words = next((field for field in (item[-1], item[-2]) if isinstance(field, list)), [])
-        return {
-            **{name: item[index] for name, index in _SEGMENT_FIELDS.items()},
-            "words": [{"start": word[0], "end": word[1], "word": word[2]} for word in words],
-        }
+        rows = next((field for field in (item[-1], item[-2]) if isinstance(field, list)), [])
+        words = [{"start": row[0], "end": row[1], "word": row[2]} for row in rows]
+        return {"start": item[2], "end": item[3], "text": item[4], "words": words}
     raise InputError(
         f"JSON of an unknown shape: found a {type(item).__name__} where a recogniser writes an "
         "object. Give the recogniser's own output."
@@ -123,14 +114,6 @@ def _status(record: Json) -> str | None:
         return "not done"
     code = record.get("err_code") or (not record.get("text") and record.get("code"))
     return code if code and isinstance(code, str) else None
-
-
-def _reason(record: Json, status: str) -> str:
-    error = record.get("error")
-    details = error if isinstance(error, dict) else record
-    reasons = (details.get(key) for key in _REASONS)
-    reason = next((text for text in (error, *reasons) if text and isinstance(text, str)), None)
-    return " ".join((f"{status}: {reason}" if reason else status).split())
 
 
 def warn_of_unused_fields(records: Sequence[Json], transcripts: Sequence[Transcript]) -> None:

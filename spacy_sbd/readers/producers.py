@@ -1,7 +1,7 @@
 """The table of recognisers that write JSON. `json_fields.py` explains its columns."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
@@ -23,10 +23,6 @@ def _is_vosk(record: Json) -> Any:
     return find(record, "result.0.word|alternatives.0.text|monologues|partial")
 
 
-def _vosk(records: Sequence[Json]) -> Sequence[Json]:
-    return [record for record in records if "partial" not in record]
-
-
 def _is_assemblyai(record: Json) -> Any:
     named = "audio_url" in record or {"status", "language_code"} <= record.keys()
     return named and "segments" not in record and "text" in record
@@ -40,27 +36,23 @@ def _openai_events(records: Sequence[Json]) -> Sequence[Json]:
 
 def _is_google(record: Json) -> Any:
     files = list(record["results"].values()) if isinstance(record.get("results"), dict) else []
-    return find(record, "results.*.alternatives") or find(
-        files, "*.inlineResult|*.transcript.results|*.uri"
-    )
+    batch = find(files, "*.inlineResult|*.transcript.results|*.uri")
+    return batch or find(record, "results.*.alternatives")
 
 
-def _google(records: Sequence[Json]) -> Sequence[Json]:
-    files = []
+def _google(records: Sequence[Json]) -> Iterator[Json]:
+    """A record for each audio file."""
     for record in records:
         results = record["results"]
         for name, file in results.items() if isinstance(results, dict) else [(None, record)]:
             found = find(file, "inlineResult.transcript.results|transcript.results|results")
             if not found:
                 raise ValueError(f"{name} has no transcript here; give the file that was saved")
-            files.append({"file": name, "results": _google_results(found[0])})
-    return files
+            yield {"file": name, "results": _google_results(found[0])}
 
 
 def _google_results(results: Sequence[Json]) -> Sequence[Json]:
-    best = [
-        {**result, **result["alternatives"][0]} for result in results if result.get("alternatives")
-    ]
+    best = [{**each, **each["alternatives"][0]} for each in results if each.get("alternatives")]
     lists = [result.get("words") or [] for result in best]
     if len(lists) > 1 and lists[0] and lists[-1]:
         first, again = (_GOOGLE_WORD.read(Table(words[:1])) for words in (lists[0], lists[-1]))
@@ -103,19 +95,19 @@ def _watson(records: Sequence[Json]) -> Sequence[Json]:
     return list(records)
 
 
-def _sherpa(records: Sequence[Json]) -> Sequence[Json]:
-    """Tokens and their onsets are parallel lists. Some models give no onsets."""
-    prepared = []
+def _sherpa(records: Sequence[Json]) -> Iterator[Json]:
+    """Tokens and their onsets are parallel lists. Where those start again, so does a recording."""
+    number, latest = 1, 0
     for record in records:
         onsets = [[record.get("start_time", 0) + time] for time in record["timestamps"]]
+        if onsets:  # some models give none
+            number, latest = number + (onsets[0][0] < latest), onsets[-1][0]
         words = _listed(record["tokens"], onsets) if onsets else []
-        prepared.append({"text": record["text"], "words": words})
-    return prepared
+        yield {"text": record["text"], "words": words, "number": number}
 
 
-def _funasr(records: Sequence[Json]) -> Sequence[Json]:
+def _funasr(records: Sequence[Json]) -> Iterator[Json]:
     """`timestamp` has a span for each token of the text, where tokens can be counted."""
-    prepared = []
     for record in records:
         for part in record.get("sentence_info") or [record]:
             text, spans = find(part, "text|sentence")[0], part.get("timestamp") or []
@@ -125,8 +117,7 @@ def _funasr(records: Sequence[Json]) -> Sequence[Json]:
             if spans and not tokens and "start" not in part:
                 warn("'timestamp' does not have a time for each token, so only its ends are used.")
             words = _listed(tokens, spans) if tokens else None
-            prepared.append({**edges, **part, "key": record.get("key"), "words": words})
-    return prepared
+            yield {**edges, **part, "key": record.get("key"), "words": words}
 
 
 def _named_speakers(records: Sequence[Json]) -> Sequence[Json]:
@@ -138,7 +129,8 @@ def _named_speakers(records: Sequence[Json]) -> Sequence[Json]:
 
 def _chunks(records: Sequence[Json]) -> Sequence[Json]:
     """A Transformers pipeline that was asked for word times gives a chunk for each."""
-    return [{"words": r["chunks"]} if are_words(find(r, "chunks.*.text")) else r for r in records]
+    final = (record for record in records if False not in find(record, "is_final|isFinal|final"))
+    return [{"words": r["chunks"]} if are_words(find(r, "chunks.*.text")) else r for r in final]
 
 
 def are_words(texts: Sequence[str]) -> bool:
@@ -159,8 +151,9 @@ _AZURE = Fields(
     speaker="speaker|SpeakerId",
 )
 WHISPER = Producer(
-    "segments|chunks|text|utterances|sentences",
-    "segments.*|chunks.*|utterances.*|sentences.*|",
+    "segments|chunks|text|utterances|sentences|paragraphs",
+    "segments.*|chunks.*|utterances.*|sentences.*|paragraphs.*|",
+    channel="channel",
     silence=Silence.IN_NEXT_TOKEN,
     separated=False,
     prepare=_chunks,
@@ -244,7 +237,7 @@ PRODUCERS = {
         segment=Fields(speaker=""),  # vosk-transcriber writes a placeholder
         words_win=True,
         noise=r"\[unk\]",
-        prepare=_vosk,
+        prepare=lambda records: [record for record in records if "partial" not in record],
     ),
     "assemblyai": Producer(
         _is_assemblyai,
@@ -254,9 +247,7 @@ PRODUCERS = {
         words_win=True,
     ),
     "elevenlabs": Producer(
-        lambda record: (
-            "segments" not in record and find(record, "transcripts.0.words|words.0.type")
-        ),
+        lambda r: "segments" not in r and find(r, "transcripts.0.words|words.0.type"),
         "transcripts.*|",
         channel="channel_index",
         separated=False,
@@ -275,14 +266,12 @@ PRODUCERS = {
         lambda record: {"text", "tokens", "timestamps"} <= record.keys(),
         silence=Silence.ONSETS_ONLY,
         separated=False,
+        recording="number",
         noise="▁|@@$",
         prepare=_sherpa,
     ),
     "funasr": Producer(
-        lambda record: (
-            "sentence_info" in record
-            or ({"key", "text"} <= record.keys() and "start" not in record)
-        ),
+        lambda r: "sentence_info" in r or ({"key", "text"} <= r.keys() and "start" not in r),
         recording="key",
         per_second=1000,
         prepare=_funasr,

@@ -8,8 +8,7 @@ import re
 from collections.abc import Sequence
 
 from ..errors import InputError
-from ..transcript.assembly import Piece
-from ..transcript.recordings import Draft
+from ..transcript.assembly import Draft, Piece
 from ..transcript.times import clock_seconds
 from .caption_markup import read_captions
 from .json_fields import Fields, Json, Table, find
@@ -21,7 +20,7 @@ _BROKEN_TIMING = re.compile(
 )
 _SRT_START = re.compile(rf"^ *\d+ *\n\s*{_CLOCK}\s*-[ -]* ?>", re.MULTILINE)
 _VTT_NOT_CUE = re.compile(
-    r"(?:\A\s*(?i:WEBVTT)|(?<=\n\n)(?:NOTE|STYLE|REGION)\b).*(?:\n(?!.*-->).+)*"
+    r"(?:(?:\A\s*|(?<=\n))(?i:WEBVTT)|(?<=\n\n)(?:NOTE|STYLE|REGION)\b).*(?:\n(?!.*-->).+)*"
 )
 
 

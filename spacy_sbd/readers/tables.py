@@ -3,20 +3,30 @@
 import csv
 import io
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
-from ..errors import InputError
-from ..transcript.assembly import Piece, TimedWords, in_time_order, utterances
-from ..transcript.recordings import Draft
+from ..errors import InputError, warn
+from ..transcript.assembly import Draft, Piece, TimedWords, in_time_order, utterances
+from ..transcript.speaker_labels import read_labels
 from ..transcript.times import clock_seconds, frame_rate
 
 _COLUMN = re.compile(
-    r"(?:(?P<start>start|begin|開始|time|timestamp|時刻|時間)|(?P<end>end|stop|終了)"
+    r"(?:(?P<start>start|begin|from|in|開始|time(?:stamp|code)?|時刻|時間|タイム(?:スタンプ|コード)?)"
+    r"|(?P<end>end|stop|finish|to|out|終了)|(?P<duration>duration)|(?P<name>name|名前|氏名)"
     r"|(?P<text>text|transcript|word|sentence|content|テキスト|本文|発言|発話|内容|文字起こし)"
-    r"|(?P<speaker>speaker|spk|name|話者|発言者|発話者|スピーカー|名前)|(?P<duration>duration))"
+    r"|(?P<speaker>speaker|spk|話者|話し手|発言者|発話者|スピーカー))"
     r"[ _]?(?:time|seconds|sec|ms|s|name|id|label|時間|時刻|内容|名)? ?(?:[(（]\w+[)）])?"
 )
-_NO_HEADER = re.compile(r"\s*\d[\d:.]*([\t,])\d[\d:.]*\1[^\d\s]")
+_TIME = r"\d[\d:.]*"
+# The first rows of tables that have no header, and their columns.
+_NO_HEADER = {
+    rf"{_TIME}(\t){_TIME}\t[^\t\n]+\t[^\d\s]": "start end speaker text",
+    rf"[^\d\s][^\t\n]*(\t){_TIME}\t{_TIME}\t[^\t\n]+$": "speaker start end text",
+    rf"\d+:{_TIME}(\t)[^\d\s][^\t\n]*\t\S": "start speaker text",
+    rf"{_TIME}(\t){_TIME}\t(?!{_TIME}(?:\t|$))\S": "start end text",
+    rf"{_TIME}(,)(?!0\d\d,){_TIME},[^\d\s].*\n\d": "start end text",
+}
 _TITLE_ROWS = 10
 _CTM_FIELD = re.compile(r"[^ \t]+")
 _CTM_START = re.compile(
@@ -28,21 +38,22 @@ _CTM_NOT_SPEECH = {"<eps>", "<sp>", "<sil>", "<unk>", "<s>", "</s>", "<noise>", 
 
 
 def _find_header(text: str) -> tuple[int, str, list[str]] | None:
-    """How many lines come before the rows, the delimiter, and what each column holds."""
+    """How many lines come before the rows, the delimiter, and the names of the columns."""
     for number, line in enumerate(text[:10_000].split("\n")[:_TITLE_ROWS], 1):
         for delimiter in "\t,;":
-            keys = _keys(line.split(delimiter))
-            if {"start", "text"} <= set(keys):
-                return number, delimiter, keys
-    row = _NO_HEADER.match(text[:1000])
-    if row and (row[1] == "\t" or text[:1000].strip().partition("\n")[2][:1].isdigit()):
-        return 0, row[1], ["start", "end", "text"]
+            if {"start", "text"} <= set(_keys(line.split(delimiter))):
+                return number, delimiter, line.split(delimiter)
+    for pattern, names in _NO_HEADER.items():
+        if row := re.match(pattern, text[:1000].lstrip(), re.MULTILINE):
+            return 0, row[1], names.split()
     return None
 
 
 def _keys(names: list[str]) -> list[str]:
+    """What each column holds, or "". One called "name" has the speakers if no other does."""
     columns = (_COLUMN.fullmatch(name.strip(' "\u3000').lower()) for name in names)
     keys = [(column and column.lastgroup) or "" for column in columns]
+    keys = [key.replace("name", "" if "speaker" in keys else "speaker") for key in keys]
     return [key if keys.index(key) == index else "" for index, key in enumerate(keys)]
 
 
@@ -52,20 +63,29 @@ def is_table(text: str) -> bool:
 
 def read_table(text: str) -> list[Draft]:
     """A recogniser's or an editor's TSV or CSV, and what a spreadsheet makes of it."""
-    header = _find_header(text)
-    if header is None:
+    if not (header := _find_header(text)):
         raise InputError("line 1: a table needs a header with the columns start, end and text.")
-    skipped, delimiter, keys = header
-    rows = {
-        skipped + line: _named_cells(keys, cells, delimiter)
-        for line, cells in _rows("".join(text.split("\n", skipped)[skipped:]), delimiter)
-        if any(cell.strip() for cell in cells) and (cells[0][:1].isdigit() or _keys(cells) != keys)
-    }
-    rate = frame_rate(text)
-    pieces = [_table_piece(row, line, rate) for line, row in rows.items()]
-    clocks = any(":" in row["start"] for row in rows.values())
-    # A table does not say whether a person or a diariser named its speakers.
-    return [Draft(pieces, 1 if clocks else None, exact_speakers="speaker" not in keys)]
+    skipped, delimiter, names = header
+    keys, rate, pieces, unused = _keys(names), frame_rate(text), [], set()
+    per_second = 1000 if re.search(r"(?i)[_(（ ]ms\b|ミリ秒", " ".join(names)) else None
+    for line, cells in _rows("".join(text.split("\n", skipped)[skipped:]), delimiter):
+        while len(cells) > len(keys) and not cells[-1].strip():
+            cells.pop()
+        if not "".join(cells).strip() or (not cells[0][:1].isdigit() and _keys(cells) == keys):
+            continue
+        if len(cells) > len(keys):  # the text holds the delimiter, and is not quoted
+            within = slice(keys.index("text"), keys.index("text") + len(cells) - len(keys) + 1)
+            cells[within] = [_unquote(delimiter.join(cells[within]))]
+        row = {"start": "missing"} | dict(zip(keys, cells, strict=False))
+        pieces.append(_table_piece(row, skipped + line, rate))
+        per_second = 1 if ":" in row["start"] else per_second
+        rest = zip(names, keys, cells, strict=False)
+        unused |= {name for name, key, cell in rest if not key and any(map(str.isalpha, cell))}
+    if "speaker" in keys:  # a table does not say whether a person or a diariser named them
+        return [Draft(pieces, per_second, exact_speakers=False)]
+    if unused:
+        warn(f"columns left out: {', '.join(sorted(unused)):.200}. Name the speakers' 'speaker'.")
+    return [read_labels(pieces)._replace(per_second=per_second)]
 
 
 def _rows(body: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
@@ -81,34 +101,21 @@ def _rows(body: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
 
 
 def _unquote(cell: str) -> str:
-    quoted = len(cell) > 1 and cell[0] == cell[-1] == '"'
-    if quoted and '"' not in cell[1:-1].replace('""', ""):
-        return cell[1:-1].replace('""', '"')
-    return cell
-
-
-def _named_cells(keys: list[str], cells: list[str], delimiter: str) -> dict[str, str]:
-    while len(cells) > len(keys) and not cells[-1].strip():
-        cells.pop()
-    if keys[-1] == "text" and len(cells) > len(keys):
-        cells[len(keys) - 1 :] = [_unquote(delimiter.join(cells[len(keys) - 1 :]))]
-    return {"start": "missing"} | dict(zip(keys, cells, strict=False))
+    return cell[1:-1].replace('""', '"') if re.fullmatch('"(?:[^"]|"")*"', cell) else cell
 
 
 def _table_piece(row: dict[str, str], line: int, frames_per_second: int) -> Piece:
-    times: dict[str, float] = {}
-    for key in ("start", "end", "duration"):
-        try:
-            if row.get(key, "").strip():
-                times[key] = clock_seconds(row[key], frames_per_second)
-        except ValueError as error:
-            raise InputError(
-                f"line {line}: the {key} is {row[key][:60]!r}. "
-                "Write times like 1500, 1.5 or 00:00:01.500."
-            ) from error
-    if "start" in times and "duration" in times:
-        times.setdefault("end", times["start"] + times["duration"])
-    return Piece(row.get("text", ""), times.get("start"), times.get("end"), row.get("speaker"))
+    cells = [row.get(key, "").strip() for key in ("start", "end", "duration")]
+    try:
+        start, end, length = (clock_seconds(c, frames_per_second) if c else None for c in cells)
+    except ValueError as error:
+        raise InputError(
+            f"line {line}: the times are {' '.join(cells).strip()!r:.80}. "
+            "Write them like 1500, 1.5 or 00:00:01.500."
+        ) from error
+    if end is None and start is not None and length is not None:
+        end = start + length
+    return Piece(row.get("text", ""), start, end, row.get("speaker"))
 
 
 def is_ctm(text: str) -> bool:
@@ -117,42 +124,34 @@ def is_ctm(text: str) -> bool:
 
 def read_ctm(text: str) -> list[Draft]:
     """A draft per recording. Where one has several channels, they are its speakers."""
-    recordings: dict[str, dict[str, list[tuple[str, float, float]]]] = {}
-    for number, (name, channel, start, duration, word) in _ctm_rows(text):
-        try:
-            begin, end = float(start), round(float(start) + float(duration), 6)
-        except ValueError as error:
-            raise _bad_ctm(number, f"{start} {duration}") from error
-        word = _KALDI_TAG.sub("", word)
-        words = recordings.setdefault(name, {}).setdefault(channel, [])
-        words.append(("" if word.lower() in _CTM_NOT_SPEECH else word, begin, end))
+    recordings: dict[str, dict[str, list[Piece]]] = defaultdict(lambda: defaultdict(list))
+    for name, channel, word in _ctm_rows(text):
+        recordings[name][channel].append(word)
     drafts = []
     for name, channels in recordings.items():
         parts: list[TimedWords] = []
         for channel, words in channels.items():
-            texts, starts, ends = zip(*words, strict=True)
-            speaker = channel if len(channels) > 1 else None
-            parts += utterances(TimedWords(texts, starts, ends, separated=True), speaker)
-        drafts.append(Draft(in_time_order(parts) if len(channels) > 1 else parts, recording=name))
+            parts += utterances(TimedWords.of(words), channel if len(channels) > 1 else None)
+        parts = in_time_order(parts) if len(channels) > 1 else parts
+        drafts.append(Draft(parts, None, recording=name))
     return drafts
 
 
-def _ctm_rows(text: str) -> Iterator[tuple[int, list[str]]]:
+def _ctm_rows(text: str) -> Iterator[tuple[str, str, Piece]]:
     other_alternative = False
     for number, line in enumerate(text.split("\n"), 1):
-        fields = _CTM_FIELD.findall(line)
-        if not line.strip() or fields[0].startswith(";;"):
+        if not line.strip() or line.lstrip().startswith(";;"):
             continue
-        if len(fields) < 5:
-            raise _bad_ctm(number, line)
-        if fields[4].upper() in ("<ALT_BEGIN>", "<ALT>", "<ALT_END>"):
-            other_alternative = fields[4].upper() == "<ALT>"
-        elif not other_alternative:
-            yield number, fields[:5]
-
-
-def _bad_ctm(number: int, found: str) -> InputError:
-    return InputError(
-        f"line {number}: a CTM line is 'recording channel start duration word', "
-        f"but found {found[:60]!r}. Mend the line."
-    )
+        try:
+            name, channel, start, duration, word = _CTM_FIELD.findall(line)[:5]
+            if word.upper() in ("<ALT_BEGIN>", "<ALT>", "<ALT_END>"):
+                other_alternative = word.upper() == "<ALT>"
+            elif not other_alternative:
+                word, end = _KALDI_TAG.sub("", word), round(float(start) + float(duration), 6)
+                word = "" if word.lower() in _CTM_NOT_SPEECH else word
+                yield name, channel, Piece(word, float(start), end)
+        except ValueError as error:
+            raise InputError(
+                f"line {number}: a CTM line is 'recording channel start duration word', "
+                f"but found {line[:60]!r}. Mend the line."
+            ) from error

@@ -9,13 +9,12 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ..errors import InputError, warn
-from ..transcript.assembly import Piece
+from ..transcript.assembly import Draft, Piece, in_time_order
 from ..transcript.plain_text import from_text
-from ..transcript.recordings import Draft
-from ..transcript.speaker_labels import Turns, are_exact, lines_of, looks_like_name, may_be_name
+from ..transcript.speaker_labels import NUMBERED, looks_like_name, may_be_name, read_labels
 from ..transcript.times import clock_seconds, frame_rate
 from ..transcript.transcript import Transcript
-from ..transcript.whitespace import has_spaced_words
+from .caption_markup import read_captions
 
 
 class Layout(NamedTuple):
@@ -32,55 +31,71 @@ class Layout(NamedTuple):
     exact: bool = True
 
 
-_CLOCK = r"\d{1,3}[:;][0-5]?\d(?:[:;]\d\d?){0,2}(?:\.\d{1,6}|,\d{3}(?!\d|:))?"
-_SECONDS = r"\d{1,6}(?:\.\d{1,6}s?|s)"
+_CLOCK = r"\d{1,3}[:;：]\d\d?(?:[:;：]\d\d?){0,2}(?:\.\d{1,6}|,\d{3}(?!\d|:))?"
+_SECONDS = r"\d{1,8}(?:\.\d{1,16}(?:m?s)?|m?s)"
 _PARTS = {
     "START": f"(?P<start>{_CLOCK}|{_SECONDS})",
     "END": f"(?P<end>{_CLOCK}|{_SECONDS})",
-    "CLOCK": f"(?P<start>{_CLOCK})",
-    "OPEN": r"[\[(（【]",
-    "CLOSE": r"[\])）】]",
+    "CLOCK": rf"(?=\d+.[0-5０-５]\d)(?P<start>{_CLOCK})(?: [AP]M)?",  # 3:2 is a score
+    "OPEN": r"[\[［(（【]",
+    "CLOSE": r"[\]］)）】]",
     "NAME": r"(?P<name>[^\s:：。、][^:：。、]{0,63}?)",
     "TEXT": r"(?P<text>.*)",
 }
 
 
 def _layout(pattern: str, share: float = 0, exact: bool = True) -> Layout:
-    return Layout(
-        re.compile(re.sub("|".join(_PARTS), lambda part: _PARTS[part[0]], pattern)), share, exact
-    )
+    filled = re.sub("|".join(_PARTS), lambda part: _PARTS[part[0]], pattern)
+    return Layout(re.compile(filled.replace("NUMBERED", NUMBERED)), share, exact)
 
 
 LAYOUTS = {
-    "console logs, older Teams": _layout(r"OPEN?START ?--?> ?END ?CLOSE?\s*TEXT"),
+    "consoles, older Teams": _layout(r"(?:Transcript: )?OPEN? *START *--?> *END ?CLOSE?\s*TEXT"),
+    "whole seconds": _layout(r"\[(?P<start>\d{1,8}) ?--?> ?(?P<end>\d{1,8})\]\s*TEXT"),
     "SBV": _layout(r"CLOCK,END"),
     "Premiere": _layout(
         r"OPEN?CLOCK ?[-–~〜～] ?END(?:CLOSE|[\s:：|]|$|(?=[（【]))[\s:：|]*TEXT", 0.04, False
     ),
     "LRC, typed notes": _layout(r"OPENCLOCK[~〜～]?CLOSE[\s:：]*TEXT"),
     "Google Meet, YouTube's panel": _layout(r"CLOCK", exact=False),
+    "the panel, read aloud": _layout(r"(?P<start>\d+(?::\d\d)+)(?:\d+ (?:時間|分|秒) ?)+TEXT"),
     "minutes": _layout(r"NAME ?OPENCLOCKCLOSE(?:[:：]\s*TEXT)?", 0.02),
+    "name and range": _layout(
+        r"NAME[:：]?\s*(?:OPEN|\s(?=\d+:))START ?-?-?[-–~>] ?ENDCLOSE?(?:[\s:：]+TEXT)?", 0.1
+    ),
     "Teams, Zoom, Notta": _layout(r"NAME\s+CLOCK", 0.05),
-    "time, then name or text": _layout(r"CLOCK(?:\s+|：|(?=[（【]))(?:[-–|] )?TEXT", 0.1, False),
+    "time, then name or text": _layout(
+        r"CLOCK(?:\s+|：|(?=[（【]))(?:[-–|] )?(?:(?P<name>NUMBERED)\s+(?![:：]))?TEXT", 0.1, False
+    ),
     "name, time and text": _layout(r"NAME[:：] ?OPENCLOCKCLOSE\s*TEXT", 0.1),
     "printed seconds": _layout(r"OPEN?START(?: ?[-–~,] ?|\s+)END(?:CLOSE|\s)[\s:]*TEXT", 0.5),
     "Notta on one line": _layout(r"NAME\s+OPEN?CLOCKCLOSE?\s+TEXT", 0.5, False),
 }
-_ANY_TIME = re.compile(r":(?<=\d:)\d|;(?<=\d;)\d|>(?<=->) ?\d|\.(?<=\d\.)\d")
+_ANY_TIME = re.compile(r"[:;：.](?<=\d.)\d|>(?<=->) *\d")
+# Prose: a number that a particle follows, and the round times of a day's schedule.
+_IN_A_SENTENCE = re.compile(
+    r"[^\[(（【]{0,80}?\d\s+(?:[にのをへ]|から|まで|[はもでとが](?![ぁ-ゖ]))"
+)
+_ROUND_HOUR = re.compile(r"(?:0?[6-9]|1\d|2[0-3])[:：][0-5][05]")
 _UNREAD_STAMP = re.compile(r"(?:[^。、]{0,40}[\s\[(（【])?\d+:\d\d(?::\d\d)?(?![\dぁ-ゖ]| [ぁ-ゖ])")
 _BROKEN_STAMP = re.compile(r"\[[\d:.]{5,16} -->")
-# What tools write between the speech: LRC's tags, Whisper's messages, headings and notices.
+_READ_ALOUD = re.compile(r"(?m)(?<=:\d\d)\n(?=(?:\d+ (?:時間|分|秒) ?)+$)")  # joins it to its stamp
+_STATED_UNIT = re.compile(r"\d(?:[:;：]\d\d?|m?s\b)")
+_LRC_REFRAIN = re.compile(r"(?m)^((?:\[\d+:\d\d\.\d+\]){2,30})(?!\[\d)(.*)")
+# What tools write between the speech: LRC's tags, consoles' messages, headings and notices.
 _NOTICE = re.compile(
-    r"\[[a-z]{2,6}:[^\]]*\]|(?:whisper|ggml|output|system)_\w+ ?:.*|main: .*|Detect\w+ language.*"
-    r"|#+ .*|.{0,70}(?:文字起こし[をが](?:開始|停止|終了)しました。?"
-    r"|(?:started|stopped) transcription)"
+    r"\[[a-z]{2,6}:[^\]]*\]|(?:whisper|ggml|output|system)_\w+ ?:.*|main: [a-zW].*"
+    r"|Detect\w+ language.*|\S+\.py:\d+: \w*Warning: .*|warnings\.warn\(.*|#+ .*"
+    r"|(?:[^\]：。、]{0,70}(?:\s|が|より後に))?"
+    r"(?:文字起こし[をが](?:開始|停止|終了)しました。?|(?:started|stopped) transcription)"
     r"|(?:(?:Transcription|Meeting) ended after|This editable transcript"
     r"|この編集可能な文字起こし).*"
 )
 _SPEECH = re.compile(r"[。？！]|[ぁ-ゖ]$|.{60}|^[^:：]+[:：].*[ぁ-ゖ]")
-_MARKDOWN = re.compile(r"\*\*|^#+ |^[-*_]{3,}$", re.MULTILINE)
+_MARKDOWN = re.compile(r"\*\*|^#+ (?=.*(?:\d:\d|。|[:：]\**$))|^[-*_]{3,}$", re.MULTILINE)
 _SURE = 0.05  # layouts with a smaller `share` are read beside any other
 _NEARLY_ALL = 0.6  # of the blocks; the rest may be notes or a speaker's further paragraphs
+_DAY = 86_400
 
 
 def stamp_of(line: str, layouts: Iterable[Layout]) -> tuple[Layout, dict[str, str]] | None:
@@ -98,50 +113,63 @@ def is_title(line: str) -> bool:
 
 
 def warn_of_titles(titles: Sequence[str]) -> None:
-    if titles := [title for title in titles if not _NOTICE.fullmatch(title)]:
+    if titles := [title for title in titles if title[0] == "#" or not _NOTICE.fullmatch(title)]:
         warn(f"left out as a title: {' / '.join(titles)!r:.200}. --from text keeps every line.")
 
 
 def live_layouts(line: str) -> list[Layout]:
     """The layouts of a stream, if this line of it is a stamp. A name in it must look like one."""
     layout, fields = stamp_of(line, LAYOUTS.values()) or (None, {})
-    if layout is None or (
-        layout.share and "name" in fields and not looks_like_name(_unbracketed(fields["name"]))
-    ):
+    name = _unbracketed(fields.get("name", ""))
+    if layout is None or (layout.share and name and not looks_like_name(name)):
         return []
     return [layout, *(other for other in LAYOUTS.values() if other.share < _SURE)]
 
 
+def _without_markdown(text: str) -> str:
+    """Chat models write transcripts in it. Headings keep their mark, unless they are stamps."""
+    return _MARKDOWN.sub("", text) if text.count("\n**") + text.count("** ") > 2 else text
+
+
 def _lines(text: str) -> list[str]:
-    if text.count("\n**") + text.count("** ") > 2:  # Markdown, as chat models write transcripts
-        text = _MARKDOWN.sub("", text)
-    return [line.strip() for line in text.split("\n")]
+    text = _READ_ALOUD.sub("", text) if " 秒" in text else text
+    return [line.strip() for line in _without_markdown(text).split("\n")]
 
 
 def _layouts_of(lines: Sequence[str]) -> list[Layout]:
     """The layout that most lines fit, and after it those that cannot be prose. Or none."""
-    lines = [line for line in lines if line]
-    fitting: dict[Layout, list[int]] = {}
-    for row, line in enumerate(lines):
-        if stamp := stamp_of(line, LAYOUTS.values()):
-            fitting.setdefault(stamp[0], []).append(row)
-    for layout, rows in sorted(fitting.items(), key=lambda pair: -len(pair[1])):
-        alone = len(rows) == 1 and (rows[0] > 2 * (not layout.share) or layout.share > 0.1)
-        if not alone and len(rows) >= layout.share * len(lines):
-            others = [other for other in fitting if other.share < _SURE or len(fitting[other]) > 4]
-            chosen = [layout, *(other for other in others if other != layout and other.share < 0.5)]
-            stamps = (stamp_of(line, chosen) for line in lines)
-            if any(not stamp or stamp[1].get("text") for stamp in stamps):
+    filled = [line for line in lines if line]
+    lines = [line for line in filled if not _NOTICE.fullmatch(line)]
+    fitting: dict[Layout, list[dict[str, str]]] = {}
+    for line in lines:
+        if (stamp := stamp_of(line, LAYOUTS.values())) and not _IN_A_SENTENCE.match(line):
+            fitting.setdefault(stamp[0], []).append(stamp[1])
+    for layout, stamps in sorted(fitting.items(), key=lambda pair: -len(pair[1])):
+        opens = any(stamp_of(line, [layout]) for line in lines[: 1 if layout.share else 3])
+        telling = layout.share <= 0.1 or re.fullmatch(NUMBERED, stamps[0].get("name", ""))
+        enough = len(stamps) >= layout.share * len(lines) and (stamps[1:] or (opens and telling))
+        if enough and not all(map(_is_appointment, stamps)):
+            chosen = [layout, *(o for o in fitting if _goes_with(o, len(fitting[o]), layout))]
+            found = (stamp_of(line, chosen) for line in filled)
+            if any(not stamp or stamp[1].get("text") for stamp in found):
                 return chosen
     return []
 
 
-def _has_time(text: str) -> bool:
-    return any(sign in text for sign in ":;>.") and bool(_ANY_TIME.search(text))
+def _is_appointment(stamp: dict[str, str]) -> bool:
+    name = stamp.get("name")
+    return bool(_ROUND_HOUR.fullmatch(stamp["start"])) and not (name and looks_like_name(name))
+
+
+def _goes_with(other: Layout, count: int, layout: Layout) -> bool:
+    """Where stamps open with a name, a time alone on a line is one that somebody said."""
+    if other.pattern.groups == 1 and layout.pattern.groupindex.get("name") == 1:
+        return count > 4
+    return other.share < (0.5 if count > 4 else _SURE)
 
 
 def is_timed_text(text: str) -> bool:
-    return bool(_has_time(text) and _layouts_of(_lines(text)))
+    return bool(_ANY_TIME.search(text) and _layouts_of(_lines(text)))
 
 
 def blocks(
@@ -158,9 +186,10 @@ def blocks(
         if stamp := stamp_of(line, layouts):
             yield head._replace(text="\n".join(body))
             fields = stamp[1]
-            start, end = (
-                clock_seconds(fields[k], rate) if k in fields else None for k in ("start", "end")
-            )
+            start = clock_seconds(fields["start"], rate)
+            end = clock_seconds(fields["end"], rate) if "end" in fields else None
+            if (head.start or 0) - start > _DAY * 0.9 and end is None:  # past midnight
+                start += _DAY
             head, body = Piece("", start, end, _unbracketed(fields.get("name", "")) or None), []
             line = fields.get("text", "")
         elif _BROKEN_STAMP.match(line):
@@ -185,39 +214,55 @@ def with_name_line(block: Piece) -> Piece:
     return block
 
 
-def _named(found: list[Piece]) -> list[Piece] | None:
+def _are_names(names: list[str]) -> bool:
+    distinct = set(names)
+    recur = 2 * len(distinct) <= len(names)
+    return bool(names) and (recur or 2 * sum(map(looks_like_name, distinct)) >= len(distinct))
+
+
+def _named_below(found: list[Piece]) -> list[Piece] | None:
     """The blocks with their speakers, if it is this file's way to open a block with a name."""
     named = list(map(with_name_line, found))
     names = [new.speaker or "" for new, old in zip(named, found, strict=True) if new is not old]
-    if not names or len(names) < _NEARLY_ALL * len(found):
+    return named if len(names) >= _NEARLY_ALL * len(found) and _are_names(names) else None
+
+
+def _named_above(found: list[Piece]) -> list[Piece] | None:
+    """The same, if every stamp has a name above it. The first block is what precedes them all."""
+    texts, _, names = zip(*(block.text.rpartition("\n") for block in found[:-1]), strict=True)
+    if (
+        len(names) < 2
+        or not all([*texts[1:], *map(may_be_name, names)])
+        or not _are_names([*names])
+    ):
         return None
-    distinct = set(names)
-    if 2 * len(distinct) <= len(names) or 2 * sum(map(looks_like_name, distinct)) >= len(distinct):
-        return named
-    return None
+    rows = zip(found, [*texts, found[-1].text], [None, *map(_unbracketed, names)], strict=True)
+    return [block._replace(text=text, speaker=block.speaker or name) for block, text, name in rows]
 
 
 def read_timed_text(text: str) -> list[Draft]:
+    text, refrains = _LRC_REFRAIN.subn(lambda line: line[1].replace("]", f"]{line[2]}\n"), text)
     lines = _lines(text)
-    layouts = _layouts_of(lines)
-    if not layouts:
+    if not (layouts := _layouts_of(lines)):
         raise InputError("no line has a time stamp such as [00:01] or 00:00.000 --> 00:02.000.")
-    above, *found = blocks(lines, layouts, frame_rate(text))
-    warn_of_titles(list(filter(is_title, lines_of(above))))
+    found = list(blocks(lines, layouts, frame_rate(text)))
+    subtitles = layouts[0] is LAYOUTS["SBV"]
+    above, *found = (not subtitles and _named_above(found)) or found
+    opening, headings = above.text.splitlines(), filter(re.compile("#+ ").match, lines)
+    warn_of_titles([*filter(is_title, opening), *headings])
     found = [block for block in found if block.text]
-    _warn_of_stamps(line for block in found for line in lines_of(block))
-    named = _named(found)
-    exact = layouts[0].exact or not (named or any(block.speaker for block in found))
-    opening = Piece("\n".join(line for line in lines_of(above) if not is_title(line)))
-    found, turns = [opening, *(named or found)], Turns()
-    if any(block.text.count("\n") > 3 for block in found):
-        turns.survey([line] for block in found for line in lines_of(block))  # turns share a stamp
-    else:
-        turns.survey(filter(None, map(lines_of, found)))
-    pieces = [piece for block in found for piece in read_block(turns, block)]
-    subtitles = layouts[0] is LAYOUTS["SBV"] and not has_spaced_words(text)
-    exact = exact and are_exact(piece.speaker for piece in pieces)
-    return [Draft(pieces, exact_speakers=exact, keep_spaces=subtitles)]
+    _warn_of_stamps(line for block in found for line in block.text.split("\n"))
+    found = (not subtitles and _named_below(found)) or found
+    exact = layouts[0].exact or not any(block.speaker for block in found)
+    speech = Piece("\n".join(line for line in opening if not is_title(line)))
+    draft = read_captions([speech, *(in_time_order(found) if refrains else found)], repeats=False)
+    return [
+        draft._replace(
+            per_second=1 if _STATED_UNIT.search(text) else None,
+            exact_speakers=exact and draft.exact_speakers,
+            keep_spaces=subtitles and draft.keep_spaces,
+        )
+    ]
 
 
 def _warn_of_stamps(speech: Iterable[str]) -> None:
@@ -229,19 +274,12 @@ def _warn_of_stamps(speech: Iterable[str]) -> None:
         )
 
 
-def read_block(turns: Turns, block: Piece) -> list[Piece]:
-    """A piece for each turn in the block. A speaker who is named holds until the next."""
-    turns.speaker = block.speaker or turns.speaker
-    return turns.read_cue(block)
-
-
 def read_plain(text: str) -> list[Draft] | list[Transcript]:
     """Text with no stamps. Its paragraphs may open with a line that names the speaker."""
-    text = "\n".join(_lines(text)) if "**" in text else text
-    _warn_of_stamps(text.split("\n") if _has_time(text) else ())
+    if (bare := _without_markdown(text)) != text:
+        warn_of_titles(re.findall(r"(?m)^#+ .*", bare))
+        text = re.sub(r"(?m)^#+ .*", "", bare)
+    _warn_of_stamps(text.split("\n") if _ANY_TIME.search(text) else ())
     paragraphs = [Piece(part.strip()) for part in re.split(r"\n\s*\n", text) if part.strip()]
-    if len(paragraphs) < 2 or not (named := _named(paragraphs)):
-        return [from_text(text)]
-    turns = Turns()
-    pieces = [piece for block in named for piece in read_block(turns, block)]
-    return [Draft(pieces, exact_speakers=are_exact(piece.speaker for piece in pieces))]
+    named = len(paragraphs) > 1 and _named_below(paragraphs)
+    return [read_labels(named)] if named else [from_text(text)]

@@ -4,12 +4,11 @@ import codecs
 import re
 from collections.abc import Sequence
 
-from ..transcript.assembly import Piece, TimedWords
-from ..transcript.recordings import Draft
+from ..transcript.assembly import Draft, Piece, TimedWords
 from ..transcript.times import Silence
 from ..transcript.transcript import Break
 from ..transcript.word_alignment import timed_by
-from .json_fields import Json
+from .json_fields import Json, find
 from .producers import are_words
 
 _CONTROL_TOKEN = re.compile(r"\[_[A-Z]+_?\w{0,8}\]|\ufffd")
@@ -31,7 +30,7 @@ def is_whisper_cpp(record: Json) -> bool:
 def read_whisper_cpp(records: Sequence[Json]) -> list[Draft]:
     segments = [segment for record in records for segment in record["transcription"]]
     whole = _whole_characters(segments)
-    tokens = _whole_characters([token for s in segments for token in s.get("tokens") or ()])
+    tokens = _whole_characters(find(segments, "*.tokens.*"))
     parts: list[Piece | TimedWords] = []
     taken, flags = 0, Break.SEGMENT
     for segment, piece in zip(segments, whole, strict=True):
@@ -45,9 +44,7 @@ def read_whisper_cpp(records: Sequence[Json]) -> list[Draft]:
 
 
 def _as_words(pieces: list[Piece]) -> TimedWords:
-    spoken = [piece for piece in pieces if piece.text]
-    texts, starts, ends, speakers = ([piece[field] for piece in spoken] for field in range(4))
-    return TimedWords(texts, starts, ends, speakers)  # type: ignore[arg-type]
+    return TimedWords.of([piece for piece in pieces if piece.text], separated=False)
 
 
 def _whole_characters(items: Sequence[Json]) -> list[Piece]:

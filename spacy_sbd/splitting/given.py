@@ -1,6 +1,5 @@
 """Sentences that a file has settled. No model, backchannel rule or speaker move applies."""
 
-import warnings
 from bisect import bisect_right
 from dataclasses import replace
 
@@ -9,6 +8,7 @@ from spacy.tokens import Doc
 
 from ..doc.extensions import SCORE, SPEAKER, write_values
 from ..doc.from_transcript import to_doc
+from ..errors import warn
 from ..pipeline.loading import detector_of
 from ..transcript.transcript import Transcript
 from .options import Settings
@@ -18,10 +18,9 @@ from .sentence import Sentence, Tokens
 def given_doc(nlp: Language, transcript: Transcript, settings: Settings) -> Doc:
     """A Doc with the transcript's sentences, and the times and clauses that writers need."""
     if settings.threshold is not None or settings.strong_clauses or settings.nlp or settings.marks:
-        warnings.warn(
+        warn(
             f"{transcript.source or 'The input'}: its lines are sentences already, and no model or "
-            "option changes them. To split it afresh, pass --from whisper.",
-            stacklevel=2,
+            "option changes them. To split it afresh, pass --from whisper."
         )
     doc = to_doc(nlp, transcript)
     for component in detector_of(nlp).predecessors(nlp):

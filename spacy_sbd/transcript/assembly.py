@@ -4,18 +4,18 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from . import characters as chars
 from .times import LATEST_TIME, Silence, pauses_between, repair_times, trim_silence
-from .transcript import Break, TimeResolution, Transcript
+from .transcript import Break, Transcript
 from .whitespace import WORD_GAP, Spacing, read_spacing
 
 # Terminal colours, recognisers' tags such as <|ja|>, and captions' notes of sounds.
 _NOT_SPEECH = re.compile(
-    r"\x1b\[[\d;]{0,20}m|<\|[^|]{1,20}\|>|[\[［] ?(?:音楽|拍手|笑い?|歓声|咳払い|咳|鼻息"
+    r"\x1b\[[\d;]{0,20}[mK]|<\|[^|]{1,20}\|>|[\[［] ?(?:音楽|拍手|笑い?|歓声|咳払い|咳|鼻息"
     r"|ため息|叫び声|息をのむ音|(?i:music|applause|laughter|blank_audio|silence|noise)) ?[\]］]"
 )
 
@@ -28,6 +28,14 @@ class Piece(NamedTuple):
     end: float | None = None
     speaker: str | None = None
     breaks: int = Break.SEGMENT.value
+
+    def cut(self, parts: Iterable[tuple[str, str | None, int]]) -> list["Piece"]:
+        """A piece for each (text, speaker, breaks). Only the outer edges have times, this one's."""
+        rows = list(parts)
+        starts, ends = [self.start, *[None] * len(rows)], [*[None] * (len(rows) - 1), self.end]
+        return [
+            Piece(text, starts[n], ends[n], who, flags) for n, (text, who, flags) in enumerate(rows)
+        ]
 
 
 class TimedWords(NamedTuple):
@@ -45,11 +53,20 @@ class TimedWords(NamedTuple):
     separated: bool = False
     breaks: int = Break.SEGMENT.value
 
+    @classmethod
+    def of(cls, words: Sequence[Piece], *, separated: bool = True) -> "TimedWords":
+        """From a piece for each word."""
+        texts, starts, ends, speakers, _ = zip(*words, strict=True) if words else [()] * 5
+        return cls(texts, starts, ends, speakers, separated=separated)
+
     def between(self, first: int, stop: int) -> "TimedWords":
         """The words from index `first` up to `stop`."""
         run = slice(first, stop)
         speakers = self.speakers and self.speakers[run]
         return TimedWords(self.texts[run], self.starts[run], self.ends[run], speakers, *self[4:])
+
+
+Part = TypeVar("Part", bound=Piece | TimedWords)
 
 
 class _Columns:
@@ -87,81 +104,84 @@ class _Columns:
         self.starts += words.starts
         self.ends += words.ends
         self.is_word += b"\1" * len(words.texts)
-        named = [speaker for speaker in words.speakers or () if speaker is not None]
-        if not named:
+        current = next((name for name in words.speakers or () if name is not None), None)
+        if current is None:
             self.speakers += [words.speaker] * len(words.texts)
-            return
-        self.diarised = True
-        current = named[0]
-        for speaker in words.speakers or ():
-            current = current if speaker is None else speaker
-            self.speakers.append(current)
+        else:  # a word with no speaker goes on with the one before
+            self.diarised = True
+            self.speakers += [current := current if s is None else s for s in words.speakers or ()]
 
 
-def join(
-    parts: Iterable[Piece | TimedWords],
-    *,
-    silence: Silence = Silence.BETWEEN,
-    per_second: float = 1,
-    exact_speakers: bool = True,
-    keep_spaces: bool = False,
-    plain_text: bool = False,
-    recording: str | None = None,
-) -> Transcript:
-    """Join pieces: clean their white space, repair their times and find their pauses.
+class Draft(NamedTuple):
+    """One recording as a reader finds it.
 
-    Args:
+    Attributes:
+        per_second: Units of time in a second, or None if the format does not say.
         silence: Where the producer hides the silence between words.
-        per_second: How many of the pieces' units of time make a second.
         exact_speakers: False for a diariser's speakers. Speakers of single words never are exact.
         keep_spaces: Keep the spaces between phrases, as subtitles use them for punctuation.
+        spoken_order: Whether the text is surely in the order of speech, whatever its times say.
         plain_text: Line breaks are evidence and not mere layout, and no tag is taken out.
     """
-    columns = _Columns(parts)
-    starts, ends = (_seconds(times) / per_second for times in (columns.starts, columns.ends))
-    is_word = np.frombuffer(columns.is_word, dtype=bool)
-    spacing, owners = _place_characters(columns, is_word, keep_spaces, plain_text)
 
-    # Rows with no visible character drop out here, and their time becomes silence.
-    opens_row = np.diff(owners, prepend=-1) > 0
-    firsts = np.flatnonzero(opens_row)
-    rows = owners[firsts]
-    starts, ends, is_word = starts[rows], ends[rows], is_word[rows]
-    names, voices = number_speakers(columns.speakers)
-    voices = voices[rows]
-    repair_times(starts, ends, voices, is_word)
-    morae = np.add.reduceat(chars.MORAE.take(spacing.kinds), firsts)
-    trim_silence(starts, ends, np.where(is_word, morae, np.nan), silence)
-    if silence is Silence.ONSETS_ONLY:  # an estimated end may pass a start further on
+    parts: Sequence[Piece | TimedWords]
+    per_second: float | None = 1
+    silence: Silence = Silence.BETWEEN
+    exact_speakers: bool = True
+    keep_spaces: bool = False
+    recording: str | None = None
+    spoken_order: bool = False
+    plain_text: bool = False
+
+    def join(self) -> Transcript:
+        """Join the parts as they stand: clean white space, repair times and find pauses."""
+        columns = _Columns(self.parts)
+        unit = self.per_second or 1
+        starts, ends = _seconds(columns.starts) / unit, _seconds(columns.ends) / unit
+        is_word = np.frombuffer(columns.is_word, dtype=bool)
+        spacing, owners = _place_text(columns, is_word, self)
+
+        # Rows with no visible character drop out here, and their time becomes silence.
+        opens_row = np.diff(owners, prepend=-1) > 0
+        firsts = np.flatnonzero(opens_row)
+        rows = owners[firsts]
+        starts, ends, is_word = starts[rows], ends[rows], is_word[rows]
+        names, voices = number_speakers(columns.speakers)
+        voices = voices[rows]
         repair_times(starts, ends, voices, is_word)
+        morae = np.add.reduceat(chars.MORAE.take(spacing.kinds), firsts)
+        trim_silence(starts, ends, np.where(is_word, morae, np.nan), self.silence)
+        if self.silence is Silence.ONSETS_ONLY:  # an estimated end may pass a start further on
+            repair_times(starts, ends, voices, is_word)
 
-    breaks = spacing.breaks if plain_text else spacing.breaks & Break.SPACE.value
-    segments = np.searchsorted(columns.segment_rows, rows, side="right")
-    breaks[firsts[1:][np.diff(segments) > 0]] = Break.SEGMENT
-    if columns.turn_rows:
-        turns = np.searchsorted(columns.turn_rows, rows, side="right")
-        breaks[firsts[1:][np.diff(turns) > 0]] |= Break.TURN.value
+        breaks = spacing.breaks if self.plain_text else spacing.breaks & Break.SPACE.value
+        segments = np.searchsorted(columns.segment_rows, rows, side="right")
+        breaks[firsts[1:][np.diff(segments) > 0]] = Break.SEGMENT
+        if columns.turn_rows:
+            turns = np.searchsorted(columns.turn_rows, rows, side="right")
+            breaks[firsts[1:][np.diff(turns) > 0]] |= Break.TURN.value
 
-    # A row with a break inside becomes several pieces, of which only the outer edges are timed.
-    cuts = np.flatnonzero(opens_row | (breaks > 0))
-    opens = opens_row[cuts]
-    row_of = np.cumsum(opens) - 1
-    piece_starts = np.where(opens, starts[row_of], np.nan)
-    piece_ends = np.where(np.roll(opens, -1), ends[row_of], np.nan)
-    text, offsets = spacing.write()
-    transcript = Transcript(
-        text=text,
-        offsets=np.append(offsets[cuts], len(text)),
-        starts=piece_starts,
-        ends=piece_ends,
-        pauses=pauses_between(piece_starts, piece_ends),
-        breaks=breaks[cuts],
-        speakers=tuple(names[voices[row_of]].tolist()),
-        exact_speakers=exact_speakers and not columns.diarised,
-        timing=_timing(~(np.isnan(starts) & np.isnan(ends)), is_word),
-        recording=recording,
-    )
-    return settle_overlaps(transcript)
+        # A row with a break inside becomes several pieces, and only its outer edges are timed.
+        cuts = np.flatnonzero(opens_row | (breaks > 0))
+        opens = opens_row[cuts]
+        row_of = np.cumsum(opens) - 1
+        piece_starts = np.where(opens, starts[row_of], np.nan)
+        piece_ends = np.where(np.roll(opens, -1), ends[row_of], np.nan)
+        text, offsets = spacing.write()
+        timed = ~(np.isnan(starts) & np.isnan(ends))
+        transcript = Transcript(
+            text=text,
+            offsets=np.append(offsets[cuts], len(text)),
+            starts=piece_starts,
+            ends=piece_ends,
+            pauses=pauses_between(piece_starts, piece_ends),
+            breaks=breaks[cuts],
+            speakers=tuple(names[voices[row_of]].tolist()),
+            exact_speakers=self.exact_speakers and not columns.diarised,
+            timing="words" if (timed & is_word).any() else "segments" if timed.any() else "none",
+            recording=self.recording,
+        )
+        return settle_overlaps(transcript)
 
 
 def settle_overlaps(transcript: Transcript) -> Transcript:
@@ -195,17 +215,15 @@ def _seconds(times: Sequence[Any]) -> np.ndarray:
     return np.fromiter(times, dtype=np.float64, count=len(times))
 
 
-def _place_characters(
-    columns: _Columns, is_word: np.ndarray, keep_spaces: bool, plain_text: bool
-) -> tuple[Spacing, np.ndarray]:
+def _place_text(rows: _Columns, is_word: np.ndarray, draft: Draft) -> tuple[Spacing, np.ndarray]:
     """The visible characters, and the row that each belongs to."""
-    texts = columns.texts
-    for row in columns.segment_rows:
+    texts = rows.texts
+    for row in rows.segment_rows:
         texts[row] = "\n" + texts[row]
     raw = "".join(texts)
-    if not plain_text:
+    if not draft.plain_text:
         raw = _NOT_SPEECH.sub(lambda found: "\0" * len(found[0]), raw)
-    spacing = read_spacing(raw, keep_spaces)
+    spacing = read_spacing(raw, draft.keep_spaces)
     lengths = np.fromiter(map(len, texts), dtype=np.int64, count=len(texts))
     owners = np.repeat(np.arange(len(texts)), lengths)[spacing.positions]
     # A closing mark takes no time to say and belongs to the word before, wherever it was put.
@@ -236,12 +254,6 @@ def clean_name(label: Any) -> str | None:
     return " ".join(chars.INVISIBLE_RUN.sub("", str(label)).split()) or None
 
 
-def _timing(timed: np.ndarray, is_word: np.ndarray) -> TimeResolution:
-    if (timed & is_word).any():
-        return "words"
-    return "segments" if timed.any() else "none"
-
-
 # Shorter silences stay inside an utterance, so that two people talking at once are not shuffled.
 _UTTERANCE_GAP = 0.5
 
@@ -260,7 +272,7 @@ def start_of(part: Piece | TimedWords) -> float | None:
     return next((float(start) for start in starts if start is not None), None)
 
 
-def in_time_order(parts: Iterable[Piece | TimedWords]) -> list[Piece | TimedWords]:
+def in_time_order(parts: Iterable[Part]) -> list[Part]:
     """Sort by start. A part with no valid start stays behind the one that it followed."""
     keyed, time = [], 0.0
     for part in parts:

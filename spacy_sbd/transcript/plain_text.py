@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from . import characters as chars
-from .assembly import Piece, join
+from .assembly import Draft, Piece
 from .speaker_labels import MAY_OPEN, Turns, are_exact, opening_length
 from .transcript import Transcript
 from .whitespace import LOOK_AHEAD, LOOK_BACK, read_spacing
@@ -42,7 +42,7 @@ def trace_text(text: str) -> tuple[Transcript, np.ndarray | None]:
         Piece("\n".join(said) + "\n", None, None, speaker, flags) for speaker, flags, said in runs
     ]
     exact = are_exact(piece.speaker for piece in pieces)
-    transcript = join(pieces, plain_text=True, exact_speakers=exact)
+    transcript = Draft(pieces, plain_text=True, exact_speakers=exact).join()
     if text.startswith(transcript.text) and len(pieces) == 1 and pieces[0].speaker is None:
         return transcript, None
     places = _visible("".join(piece.text for piece in pieces))

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from ..errors import warn
-from .assembly import Piece, TimedWords, in_time_order, join, start_of
-from .times import Silence
+from .assembly import Draft, Piece, TimedWords, in_time_order, start_of
 from .transcript import Transcript
 
 TIME_UNITS = {"s": 1, "cs": 100, "ms": 1000, "us": 1_000_000}
@@ -16,34 +15,6 @@ TIME_UNITS = {"s": 1, "cs": 100, "ms": 1000, "us": 1_000_000}
 _SURELY_SECONDS, _MILLISECONDS = 5, (30, 5000)
 _ROWS_FOR_UNIT = 300
 _NEAR_THE_START = 0.05  # as a share of the recording so far
-
-
-class Draft(NamedTuple):
-    """One recording as a reader finds it. `join` explains the fields that it shares.
-
-    Attributes:
-        per_second: Units of time in a second, or None if the format does not say.
-        spoken_order: Whether the text is surely in the order of speech, whatever its times say.
-    """
-
-    parts: Sequence[Piece | TimedWords]
-    per_second: float | None = 1
-    silence: Silence = Silence.BETWEEN
-    exact_speakers: bool = True
-    keep_spaces: bool = False
-    recording: str | None = None
-    spoken_order: bool = False
-
-    def join(self) -> Transcript:
-        """The transcript of the parts as they stand."""
-        return join(
-            self.parts,
-            per_second=self.per_second or 1,
-            silence=self.silence,
-            exact_speakers=self.exact_speakers,
-            keep_spaces=self.keep_spaces,
-            recording=self.recording,
-        )
 
 
 def assemble(drafts: Sequence[Draft], time_unit: str | None = None) -> list[Transcript]:
@@ -60,7 +31,7 @@ def assemble(drafts: Sequence[Draft], time_unit: str | None = None) -> list[Tran
                 parts = in_time_order(parts)
             one = draft._replace(parts=parts, per_second=draft.per_second or unit)
             transcripts.append(one._replace(recording=name or None).join())
-    return transcripts or [join([])]
+    return transcripts or [Draft([]).join()]
 
 
 def guess_unit(drafts: Sequence[Draft]) -> float:
@@ -102,8 +73,9 @@ def restarts(parts: Sequence[Piece | TimedWords]) -> list[int]:
     jumps = (np.flatnonzero(starts[1:] < starts[:-1]) + 1).tolist()
     if not jumps:
         return []
-    ends = np.array([_end_of(parts[index]) for index in timed.tolist()], float)
-    speakers = [parts[index].speaker for index in timed.tolist()]
+    known = [parts[index] for index in timed.tolist()]
+    ends = np.array([p.end if isinstance(p, Piece) else p.ends[-1] for p in known], float)
+    speakers = [part.speaker for part in known]
     found, first = [], 0
     for before, jump, stop in zip([0, *jumps], jumps, [*jumps[1:], len(starts)], strict=False):
         clock = starts[max(jump - 2, first)]  # the start just before may be a stray one
@@ -117,10 +89,6 @@ def restarts(parts: Sequence[Piece | TimedWords]) -> list[int]:
         if behind[0] <= opening or (collisions > 2 and 2 * behind[0] < clock + starts[first]):
             found.append(int(timed[first := jump]))
     return found
-
-
-def _end_of(part: Piece | TimedWords) -> Any:
-    return part.end if isinstance(part, Piece) else part.ends[-1]
 
 
 def _out_of_order(parts: Sequence[Piece | TimedWords]) -> bool:

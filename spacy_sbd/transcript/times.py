@@ -30,7 +30,9 @@ class Silence(Enum):
 
 
 def clock_seconds(clock: str, frames_per_second: int = 30) -> float:
-    """Seconds from `1.5`, `1.5s`, `01:01.500`, `00:01:01,500` or, with frames, `00:01:01:15`."""
+    """Seconds from `1.5`, `1.5s`, `20ms`, `1:01.5`, `0:01:01,500` or, with frames, `0:01:01:15`."""
+    if clock.endswith("ms"):
+        return float(clock[:-2]) / 1000
     fields = re.split("[:;：]", clock.strip().removesuffix("s"))
     frames = float(fields.pop()) / frames_per_second if len(fields) == 4 else 0
     if len(fields) > 1:

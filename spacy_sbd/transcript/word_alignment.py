@@ -1,7 +1,6 @@
 """Fits a recogniser's timed words to the text that it displays."""
 
-from itertools import accumulate, pairwise
-from typing import Any
+from itertools import groupby, pairwise
 
 from ..errors import InputError
 from .assembly import Piece, TimedWords
@@ -28,62 +27,41 @@ def _align(text: str, words: TimedWords) -> TimedWords | None:
     from rapidfuzz.distance import Levenshtein
 
     spoken = ["".join(word.split()) for word in words.texts]
-    visible = [index for index, character in enumerate(text) if not character.isspace()]
     if max(len(text), sum(map(len, spoken))) > LONGEST_ALIGNED_TEXT:
         raise InputError(
             f"a segment of over {LONGEST_ALIGNED_TEXT:,} characters differs from its word list. "
             "Transcribe the recording in parts."
         )
     word_at = [number for number, word in enumerate(spoken) for _ in word]
-    shown = "".join(text.split())
+    edits = Levenshtein.opcodes("".join(spoken), "".join(text.split()), score_hint=64)
     # Per shown character, the first and last word that it stands for.
     spans: list[tuple[int, int] | None] = []
-    for said, seen, equal in _blocks(Levenshtein.opcodes("".join(spoken), shown, score_hint=64)):
-        if equal:
-            spans += [(word_at[index], word_at[index]) for index in said]
-            continue
-        span = (word_at[said[0]], word_at[said[-1]]) if said else None
-        inside_word = 0 < said.start < len(word_at) and (
-            word_at[said.start - 1] == word_at[said.start]
-        )
-        if inside_word and not said:
-            span = spans[-1]
-        # Closing marks stay untimed here, and `join` hands them to the word before.
-        spans += [span] * len(seen)
-    return _regroup(text, visible, spans, words) if any(spans) else None
+    for equal, run in groupby(edits, lambda edit: edit.tag == "equal"):
+        block = list(run)
+        at, count = block[0].src_start, block[-1].dest_end - block[0].dest_start
+        if said := word_at[at : block[-1].src_end]:
+            spans += zip(said, said, strict=True) if equal else [(said[0], said[-1])] * count
+        else:  # closing marks stay untimed here, and `join` hands them to the word before
+            inside_word = 0 < at < len(word_at) and word_at[at - 1] == word_at[at]
+            spans += [spans[-1] if inside_word else None] * count
+    return _regroup(text, spans, words) if any(spans) else None
 
 
-def _blocks(opcodes: Any) -> list[tuple[range, range, bool]]:
-    """Equal and differing stretches in turn, as ranges in the words and in the text."""
-    blocks: list[tuple[range, range, bool]] = []
-    for tag, said_from, said_to, seen_from, seen_to in opcodes:
-        if tag != "equal" and blocks and not blocks[-1][2]:
-            said, seen, _ = blocks.pop()
-            said_from, seen_from = said.start, seen.start
-        blocks.append((range(said_from, said_to), range(seen_from, seen_to), tag == "equal"))
-    return blocks
-
-
-def _regroup(
-    text: str, visible: list[int], spans: list[tuple[int, int] | None], words: TimedWords
-) -> TimedWords:
+def _regroup(text: str, spans: list[tuple[int, int] | None], words: TimedWords) -> TimedWords:
     """One word per run of characters that share a word."""
-    groups: list[tuple[int, int] | None] = []
-    sizes: list[int] = []
-    for span in spans:
-        last = groups[-1] if groups else None
+    visible = (index for index, character in enumerate(text) if not character.isspace())
+    groups, cuts = spans[:1], [0]
+    for index, span in list(zip(visible, spans, strict=True))[1:]:
+        last = groups[-1]
         if span and last and span[0] <= last[1]:
             groups[-1] = (last[0], span[1])
-        elif not groups or span or last:
+        elif span or last:
             groups.append(span)
-            sizes.append(0)
-        sizes[-1] += 1
-    cuts = [0, *(visible[count] for count in accumulate(sizes[:-1])), len(text)]
-    speakers = words.speakers
+            cuts.append(index)
     return words._replace(
-        texts=[text[start:end] for start, end in pairwise(cuts)],
+        texts=[text[start:end] for start, end in pairwise([*cuts, len(text)])],
         starts=[group and words.starts[group[0]] for group in groups],
         ends=[group and words.ends[group[1]] for group in groups],
-        speakers=speakers and [group and speakers[group[0]] for group in groups],
+        speakers=words.speakers and [group and words.speakers[group[0]] for group in groups],
         separated=False,
     )

@@ -200,6 +200,21 @@ def test_a_folder_is_not_fed_its_own_output(run):
     assert Path("in/a.srt").read_text("utf-8") == SRT
 
 
+def test_a_joined_output_in_the_folder_is_not_read_either(run):
+    save({"in/a.lrc": f"[00:01.00]{TEXT}\n"})
+    assert [run("split in -o in/all.txt")[0] for _ in range(2)] == [0, 0]
+    assert Path("in/all.txt").read_text("utf-8").replace("\n", "") == TEXT
+    save({"in/all.txt": "自分のメモです"})
+    assert "is an input" in run("split in -o in/all.txt")[2]
+
+
+def test_standard_output_may_be_named_while_it_goes_to_a_file():
+    script = '{ echo head; "$@" -o /dev/stdout; echo tail; } > log'
+    subprocess.run(["sh", "-c", script, "sh", *COMMAND, EXAMPLE], check=True)
+    head, *sentences, tail = Path("log").read_text("utf-8").splitlines()
+    assert (head, "会場の予約は先週終わりました" in sentences, tail) == ("head", True, "tail")
+
+
 @pytest.mark.parametrize(
     "lines",
     [

@@ -185,7 +185,9 @@ def test_older_encodings(load, encoding):
     [
         ("それでは始めます".encode()[:-1], "broken bytes"),
         ("はいそうですね".encode("euc_jp")[:-1], "broken bytes"),
+        ("それでは始めます".encode("iso2022_jp")[:-4], "broken bytes"),
         ("ｱｲｳｴ".encode("cp932"), "--encoding"),
+        ("♪♪♪".encode("cp932"), "--encoding"),
         (b"PK\x03\x04word/document.xml", r"\.vtt"),
     ],
 )

@@ -28,7 +28,9 @@ def test_the_way_of_saving_makes_no_difference(sample, load, encoding, newline):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp932"])
-@pytest.mark.parametrize("text", ["", "は", "ソ", "うん。\r\n", "♪♪♪", "髙橋①", "ｱｲｳ", "OK"])
+@pytest.mark.parametrize(
+    "text", ["", "は", "ソ", "うん。\r\n", "A：え？\r\nB：……。\r\n" * 9, "髙橋①", "ｱｲｳ", "OK"]
+)
 def test_very_short_files_decode(tmp_path, text, encoding):
     (tmp_path / "a.txt").write_bytes(text.encode(encoding))
     assert files.read_text(tmp_path / "a.txt") == text.replace("\r", "")

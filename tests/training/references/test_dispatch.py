@@ -8,7 +8,7 @@ from spacy_sbd.errors import InputError
 from spacy_sbd.training.references.dispatch import find_files, read_references
 from spacy_sbd.training.references.reference import Reference
 from spacy_sbd.training.references.timed_transcripts import reference_of
-from spacy_sbd.transcript.assembly import Piece, join
+from spacy_sbd.transcript.assembly import Draft, Piece
 from tests.csj_xml import talk_xml
 
 SRT = """1
@@ -75,7 +75,7 @@ def test_word_times_are_marked(tmp_path):
 
 def test_an_overlapping_response_cuts_no_sentence():
     pieces = [("今日は", 0, 1, "A"), ("はい", 0.8, 1, "B"), ("雨です。寒いです。", 1.1, 3, "A")]
-    record = reference_of(join(Piece(*piece) for piece in pieces), "a").to_json()
+    record = reference_of(Draft([Piece(*piece) for piece in pieces]).join(), "a").to_json()
     assert Reference.from_json(record, "a").transcript.speakers == ("A", "A", "B", "A")
     sentences = record["sentences"]
     assert [sentence["speaker"] + sentence["text"] for sentence in sentences] == [
@@ -115,5 +115,5 @@ def test_no_character_is_lost(parts):
     pieces = [
         Piece(text, n, n + 1.2, str(who)) for n, (text, who) in enumerate([*parts, ("あ。", 0)])
     ]
-    script = Reference.from_json(reference_of(join(pieces), "a").to_json())
+    script = Reference.from_json(reference_of(Draft(pieces).join(), "a").to_json())
     assert sorted("".join(script.sentences)) == sorted("".join(piece.text for piece in pieces))
