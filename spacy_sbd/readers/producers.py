@@ -178,6 +178,7 @@ PRODUCERS = {
         word=Fields("alternatives.0.content", speaker="alternatives.0.speaker"),
         channel="channel",
         words_win=True,
+        skip=[("type", "speaker_change")],
         prepare=_speechmatics,
     ),
     "watson": Producer(

@@ -20,7 +20,7 @@ _BROKEN_TIMING = re.compile(
 )
 _SRT_START = re.compile(rf"^ *\d+ *\n\s*{_CLOCK}\s*-[ -]* ?>", re.MULTILINE)
 _VTT_NOT_CUE = re.compile(
-    r"(?:(?:\A\s*|(?<=\n))(?i:WEBVTT)|(?<=\n\n)(?:NOTE|STYLE|REGION)\b).*(?:\n(?!.*-->).+)*"
+    r"(?:\A\s*(?i:WEBVTT)|(?<=\n)WEBVTT(?=\n)|(?<=\n\n)(?:NOTE|STYLE|REGION)\b).*(?:\n(?!.*-->).+)*"
 )
 
 

@@ -40,7 +40,7 @@ def guess_unit(drafts: Sequence[Draft]) -> float:
     table = np.array(list(islice(rows, _ROWS_FOR_UNIT)), float).reshape(-1, 3)
     starts, ends, letters = table.T
     with np.errstate(all="ignore"):
-        lengths = np.diff(starts, append=np.nan) if np.isnan(ends).all() else ends - starts
+        lengths = ends - starts if (ends > starts).any() else np.diff(starts, append=np.nan)
         paces = (lengths / letters)[(lengths > 0) & np.isfinite(lengths)]
     pace = np.sort(paces)[(len(paces) - 1) // 2] if len(paces) else 0
     per_second = 1000 if pace > _MILLISECONDS[0] else 1

@@ -51,6 +51,7 @@ def test_layouts_with_speakers(load, line):
         "[  {2}.00s ->   {3}.00s] {1}\n",
         "[{2}000ms -> {3}000ms] {1}\n",
         "[{2}000.0 -> {3}000.0] {1}\n",
+        '{{"text": "{1}", "start": {2}000, "end": {2}000}}\n',
         "0:0{2}{2} 秒{1}\n",
         "0:0{2}\n{2} 秒\n{1}\n",
         "[00:0{2}.00]<00:0{2}.00>{1}\n",
@@ -176,6 +177,7 @@ def test_three_lines_may_roll(load):
 
 def test_joined_webvtt_files_keep_no_header(load):
     assert load(("WEBVTT\n\n" + srt("はい").replace(",", ".")) * 2).text == "はいはい"
+    assert load("WEBVTT\n\n00:01.000 --> 00:02.000\nWebVTTの話\n").text == "WebVTTの話"
 
 
 def test_results_that_each_start_from_zero_are_recordings():
@@ -200,3 +202,8 @@ def test_what_timed_text_repeats_was_said_again(load):
 
 def test_a_name_may_end_like_a_sound(load):
     assert load("佐藤花音：はい\n林：ええ\n" * 2).speakers == ("佐藤花音", "林") * 2
+
+
+def test_a_result_that_only_marks_a_change_is_no_word(load):
+    word = {"start_time": 1, "alternatives": [{"content": "はい", "speaker": "S1"}]}
+    assert rows(load({"results": [word, {"type": "speaker_change"}]})) == [("S1", "はい", 1)]
