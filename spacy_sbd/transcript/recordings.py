@@ -95,4 +95,5 @@ def _out_of_order(parts: Sequence[Piece | TimedWords]) -> bool:
     """Whether a cue starts before the one above it. Words are left to `repair_times`."""
     starts = [part.start for part in parts if isinstance(part, Piece)]
     times = np.array(starts, float)
-    return len(starts) == len(parts) and bool((np.diff(times[times >= 0]) < 0).any())
+    times = times[times >= 0]
+    return len(starts) == len(parts) and bool((times[1:] < times[:-1]).any())

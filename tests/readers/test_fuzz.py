@@ -45,7 +45,8 @@ def assert_sound(transcript):
         times = np.c_[transcript.starts, transcript.ends][own]
         assert not np.isinf(times).any()
         # A cue may end after the next one starts, but nothing comes before an earlier start.
-        assert not (times < np.fmax.accumulate(times[:, :1])).any()
+        # Corrected sentences alone keep whatever order and times a person gave them.
+        assert transcript.sentences or not (times < np.fmax.accumulate(times[:, :1])).any()
         assert not (times < 0).any()
 
 
