@@ -6,13 +6,15 @@ from itertools import cycle
 from pathlib import Path
 
 from spacy_sbd.japanese.analysis import analyse
-from spacy_sbd.training.corpus import Corpus
+from spacy_sbd.training.references.dispatch import find_files, read_files
+from spacy_sbd.transcript.characters import spoken_only
 
 
 def bare_text(corpus: Path | list[Path], characters: int = 0) -> str:
     """The corpus's talks without marks, shuffled. To fill `characters` they may be repeated."""
     paths = corpus if isinstance(corpus, list) else [corpus]
-    texts = [talk.text for path in paths for talk in Corpus(path, evidence=False).talks]
+    # `Corpus` would analyse the text, and a first pass would then meet no new word.
+    texts = [spoken_only("".join(t.sentences)) for t in read_files(find_files(paths))]
     random.Random(0).shuffle(texts)
     text = "".join(texts)
     return (text * (characters // len(text) + 1))[: characters or None]

@@ -14,7 +14,7 @@ from .format_table import Layout
 from .marks import columns
 from .subtitle_breaks import Cut
 from .subtitle_input import FASTEST_CHARACTER
-from .subtitle_layout import DASH, LONG_SILENCE, SHORTEST_CUE, Cutter, Draft, Line
+from .subtitle_layout import DASH, LONG_SILENCE, SHORTEST_CUE, CueDraft, Cutter, Line
 from .text import clock
 
 # In seconds: how far a cue's start may leave that of its words, and how much overlap is ignored.
@@ -77,7 +77,7 @@ def make_cues(result: SplitResult, layout: Layout) -> list[Cue]:
     return cues
 
 
-def _drafts(result: SplitResult, layout: Layout) -> Iterator[Draft]:
+def _drafts(result: SplitResult, layout: Layout) -> Iterator[CueDraft]:
     cutter = Cutter(result, layout) if any(result.spans) else None
     shared = _overlapping(result.sentences)
     for number, (sentence, span) in enumerate(zip(result.sentences, result.spans, strict=True)):
@@ -85,7 +85,7 @@ def _drafts(result: SplitResult, layout: Layout) -> Iterator[Draft]:
             yield from cutter.cut(number, sentence.speaker, shared=number in shared)
         elif layout.style == "plain" and columns(sentence.text) <= 2 * layout.line_width:
             line = Line(sentence.text, sentence.speaker, "\u3000" * sentence.text[-1].isalnum())
-            yield Draft([line], sentence.start or 0.0, sentence.end or 0.0, Cut.SENTENCE)
+            yield CueDraft([line], sentence.start or 0.0, sentence.end or 0.0, Cut.SENTENCE)
         else:  # a backchannel is not in the Doc, so it needs one of its own to be cut or restyled
             alone = Transcript.from_pieces(
                 [sentence.text],
@@ -110,9 +110,9 @@ def _overlapping(sentences: list[Sentence]) -> set[int]:
     return found
 
 
-def _joined(drafts: list[Draft], layout: Layout) -> list[Draft]:
+def _joined(drafts: list[CueDraft], layout: Layout) -> list[CueDraft]:
     """Put each cue that has too little time to itself together with a neighbour, if they fit."""
-    done: list[Draft] = []
+    done: list[CueDraft] = []
     waiting = drafts[::-1]
     while waiting:
         draft = waiting.pop()
@@ -135,14 +135,14 @@ def _joined(drafts: list[Draft], layout: Layout) -> list[Draft]:
     return done
 
 
-def _distance(first: Draft, second: Draft) -> float:
+def _distance(first: CueDraft, second: CueDraft) -> float:
     """The pause between two cues, and more for a new speaker, a new sentence or a cut one."""
     turn = first.lines[-1].speaker != second.lines[0].speaker
     ends = first.cut == Cut.SENTENCE
     return second.start - first.end + turn + ends + 0.3 * (ends and second.cut != Cut.SENTENCE)
 
 
-def _join(first: Draft, second: Draft, layout: Layout) -> Draft | None:
+def _join(first: CueDraft, second: CueDraft, layout: Layout) -> CueDraft | None:
     """The two as one cue, if the limits allow it. Two speakers never share a line."""
     end = max(first.end, second.end)
     if end - first.start > layout.max_seconds or second.start - first.end >= LONG_SILENCE:
@@ -160,7 +160,7 @@ def _join(first: Draft, second: Draft, layout: Layout) -> Draft | None:
         lines[index : index + 2] = [lines[index + 1]._replace(text=text)]
     if max(map(columns, _written(lines))) > 2 * layout.line_width:
         return None
-    return Draft(lines, first.start, end, second.cut if second.end == end else first.cut)
+    return CueDraft(lines, first.start, end, second.cut if second.end == end else first.cut)
 
 
 def _written(lines: list[Line]) -> list[str]:
@@ -172,7 +172,7 @@ def _written(lines: list[Line]) -> list[str]:
     return [DASH * dashed + text for dashed, text in zip(opens, texts, strict=True)]
 
 
-def _screen_times(drafts: list[Draft], layout: Layout) -> Iterator[tuple[int, int]]:
+def _screen_times(drafts: list[CueDraft], layout: Layout) -> Iterator[tuple[int, int]]:
     """Each cue's start and end in milliseconds, with no overlap and no flicker."""
     starts, longest = _screen_starts(drafts), int(min(layout.max_seconds, 1e9) * 1000)
     for number, draft in enumerate(drafts):
@@ -186,7 +186,7 @@ def _screen_times(drafts: list[Draft], layout: Layout) -> Iterator[tuple[int, in
         yield start, end
 
 
-def _screen_starts(drafts: list[Draft]) -> list[int]:
+def _screen_starts(drafts: list[CueDraft]) -> list[int]:
     """Starts in milliseconds. A short cue takes time from its neighbours, but no cue moves by more
     than the slack, so that a crowd of cues cannot push later speech from its time."""
     shortest, slack = round(SHORTEST_CUE * 1000), round(_SLACK * 1000)
@@ -213,7 +213,7 @@ def _screen_starts(drafts: list[Draft]) -> list[int]:
     return starts
 
 
-def _follows(before: Draft, draft: Draft) -> bool:
+def _follows(before: CueDraft, draft: CueDraft) -> bool:
     """Whether one speaker just goes on, as in captions that stay up after they are spoken."""
     return before.lines[-1].speaker == draft.lines[0].speaker and draft.end >= before.end
 

@@ -39,7 +39,7 @@ class Line(NamedTuple):
 
 
 @dataclass
-class Draft:
+class CueDraft:
     """A cue before it is fitted among the others. The times are those of its words, in seconds."""
 
     lines: list[Line]
@@ -90,7 +90,7 @@ class Cutter:
         shares = np.arange(min(self._width, columns[-1]) + 2) / self._width
         self._line_costs = (_LINE_COST + _FULL_LINE_COST * shares**2).tolist()
 
-    def cut(self, number: int, speaker: str | None, *, shared: bool) -> Iterator[Draft]:
+    def cut(self, number: int, speaker: str | None, *, shared: bool) -> Iterator[CueDraft]:
         """The cues of a sentence. If `shared`, each leaves room for another speaker's line."""
         first, last = self._edges[number]
         silences = self._silences[bisect(self._silences, first) : bisect(self._silences, last - 1)]
@@ -101,7 +101,7 @@ class Cutter:
                 time = max(self._starts[cuts[0]], time)
                 if lines := [line for line in lines if line.text]:
                     end = max(self._ends[cuts[-1]], time)
-                    yield Draft(lines, time, end, self._kinds[cuts[-1]])
+                    yield CueDraft(lines, time, end, self._kinds[cuts[-1]])
 
     def _line(self, first: int, last: int, speaker: str | None) -> Line:
         spaced = self._text[self._places[first] : self._places[last]].lstrip()
