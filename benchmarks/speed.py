@@ -1,5 +1,6 @@
 """Throughput beside spaCy's senter, in one process on one core."""
 
+import gc
 import time
 from collections import deque
 from collections.abc import Callable, Iterable
@@ -25,6 +26,7 @@ def race(title: str, characters: int, entrants: dict[str, Work], rounds: int = _
     seconds: dict[str, list[float]] = {name: [] for name in entrants}
     for _ in range(rounds):
         for name, work in entrants.items():
+            gc.collect()  # or one entrant pays for a collection that another has made due
             start = time.process_time()
             work()
             seconds[name].append(time.process_time() - start)

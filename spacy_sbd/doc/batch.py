@@ -243,20 +243,19 @@ class Batch:
         return {key: fold_word(self.text_of(owner)[start:end]) for key, owner, start, end in spans}
 
 
-# Large enough to spread the cost of NumPy calls, and small enough to stay in the cache.
-_BATCH_TOKENS = 12_000
-
 Item = TypeVar("Item")
 
 
-def minibatches(items: Iterable[Item], most: int = 1000) -> Iterator[list[Item]]:
-    """Docs or Examples in groups of a good size for a `Batch`, and of at most `most`."""
+def minibatches(
+    items: Iterable[Item], most: int = 1000, size: int = 12_000
+) -> Iterator[list[Item]]:
+    """Docs or Examples in groups of about `size` tokens, and of at most `most` items."""
     batch: list[Item] = []
     tokens = 0
     for item in items:
         batch.append(item)
         tokens += len(item)  # type: ignore[arg-type]
-        if tokens >= _BATCH_TOKENS or len(batch) >= most:
+        if tokens >= size or len(batch) >= most:
             yield batch
             batch, tokens = [], 0
     if batch:

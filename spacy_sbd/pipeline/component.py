@@ -18,6 +18,8 @@ from ..models.words import LabelledWords
 BUNDLED = "bundled"
 PRETRAINED = Path(__file__).parents[1] / "pretrained"
 MODEL_FILE = "model.npz"
+# Sudachi and the models push each other out of the cache, so they take long turns.
+_PIPE_TOKENS = 60_000
 
 
 class Component(Pipe):
@@ -41,7 +43,7 @@ class Component(Pipe):
         return doc
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
-        for docs in minibatches(stream, batch_size):
+        for docs in minibatches(stream, batch_size, _PIPE_TOKENS):
             try:
                 self.set_annotations(docs, self.predict(docs))
             except Exception as error:
