@@ -86,13 +86,14 @@ def _decode_japanese(data: bytes, source: str) -> str:
     texts = {m.encoding: str(m) for m in found if m.encoding not in _LEGACY or m.chaos < limit}
     if texts.keys() == {*_LEGACY} and len(data) <= _TOO_FEW_BYTES:
         raise InputError(f"{source}: may be CP932 or EUC-JP. Say which with --encoding.")
-    if not texts:
+    # A wrong encoding takes characters apart, and so gives a longer text. Broken UTF-8 counts too.
+    text = min((texts[name] for name in _ENCODINGS if name in texts), key=len, default=None)
+    if text is None or len(data.decode(errors="replace")) < len(text):
         raise InputError(
             f"{source}: has broken bytes, is too short to tell, or is not UTF-8, CP932, EUC-JP, "
             "ISO-2022-JP or UTF-16 with a byte order mark. Save it as UTF-8, or give --encoding."
         )
-    # A wrong encoding takes characters apart, and so gives a longer text.
-    return min((texts[name] for name in _ENCODINGS if name in texts), key=len)
+    return text
 
 
 def read_text(path: str | PathLike[str]) -> str:

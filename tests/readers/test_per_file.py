@@ -184,6 +184,7 @@ def test_older_encodings(load, encoding):
     ("data", "cause"),
     [
         ("それでは始めます".encode()[:-1], "broken bytes"),
+        ("今日は晴れです".encode()[:-1], "broken bytes"),
         ("はいそうですね".encode("euc_jp")[:-1], "broken bytes"),
         ("それでは始めます".encode("iso2022_jp")[:-4], "broken bytes"),
         ("ｱｲｳｴ".encode("cp932"), "--encoding"),

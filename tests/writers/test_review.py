@@ -213,6 +213,7 @@ def test_playing_from_a_sentence_or_gap(show, tmp_path):
         sound.setparams((1, 2, 8000, 0, "NONE", ""))
         sound.writeframes(bytes(16000 * 60))
     page = show()
+    page.on("filechooser", lambda _: None)  # early, since Playwright starts listening with a delay
     page.set_input_files("#media", tmp_path / "talk.jsonl")
     expect(page.get_by_role("alert")).to_contain_text("cannot play")
     with page.expect_file_chooser() as chooser:
