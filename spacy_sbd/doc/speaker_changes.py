@@ -27,9 +27,7 @@ def find_turns(batch: Batch, scores: GapScores, fixed: np.ndarray) -> Turns:
     """Where the speakers change, once a diariser's changes have moved to likely boundaries."""
     if not batch.has(SPEAKER):
         return Turns(np.zeros(0, np.intp), None)
-    offsets, names = batch.read(SPEAKER)
-    order = offsets.argsort()
-    offsets, speakers = offsets[order], np.array(names, object)[order]
+    offsets, speakers = _speakers(batch)
     owners = batch.bases.searchsorted(offsets, "right") - 1
     loose = [number for number, doc in enumerate(batch.docs) if doc_value(doc, LOOSE_SPEAKERS)]
     if loose:
@@ -40,6 +38,19 @@ def find_turns(batch: Batch, scores: GapScores, fixed: np.ndarray) -> Turns:
     changes = (speakers[1:] != speakers[:-1]) & (owners[1:] == owners[:-1])
     tokens = batch.token_offsets.searchsorted(offsets[1:][changes])
     return Turns(tokens, (offsets, speakers.tolist()) if loose else None)
+
+
+def _speakers(batch: Batch) -> tuple[np.ndarray, np.ndarray]:
+    """Offsets in order, and their speakers. Tokens before a Doc's first name have None."""
+    offsets, names = batch.read(SPEAKER)
+    named = np.append(np.sort(offsets), -1)
+    opening = named[named[:-1].searchsorted(batch.bases)]
+    opening[:-1][opening[:-1] >= batch.bases[1:]] = -1  # a Doc with no name at all
+    tokens = batch.token_offsets
+    unnamed = tokens[tokens < opening[batch.bases.searchsorted(tokens, "right") - 1]]
+    offsets = np.append(offsets, unnamed)
+    order = offsets.argsort()
+    return offsets[order], np.array(names + [None] * len(unnamed), object)[order]
 
 
 def _boundary_odds(batch: Batch, scores: GapScores, fixed: np.ndarray) -> np.ndarray:

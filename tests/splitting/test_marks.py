@@ -94,3 +94,8 @@ def test_a_long_silence_ends_a_sentence_whatever_the_words_and_brackets_say():
 def test_a_full_stop_ends_an_english_sentence():
     assert texts("See you.では終わります") == ["See you.", "では終わります"]
     assert texts("It works. Dr. Lee said so.") == ["It works.", "Dr. Lee said so."]
+
+
+def test_a_named_speaker_takes_over_from_an_unknown_one():
+    turns = [("それで予算の件なんですけど", 0, 2, None), ("その話は来週にしましょう", 2, 4, "A")]
+    assert [(s.text, s.speaker) for s in split(from_segments(turns))] == [t[::3] for t in turns]
