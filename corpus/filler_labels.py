@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
-from zlib import crc32
 
 from spacy_sbd.training.references.dispatch import read_references
 
@@ -33,15 +32,11 @@ def letters(text: str) -> str:
     return re.sub(r"[\W_]", "", text)
 
 
-def is_held_out(document: str) -> bool:
-    """Whether a training or dev document is in the half that is kept for the test."""
-    return crc32(document.encode()) % 2 == 1
-
-
 def read_occurrences(corpus: Path, *parts: str) -> Iterator[Occurrence]:
     """The occurrences of some parts: work, extra (more あの and その to fit on) or test.
 
-    Their offsets count letters only, so they hold when a converter mends a mark.
+    Their offsets count letters only, so they hold when a converter mends a mark. Of the training
+    and dev documents, the test has those whose id has an odd CRC-32.
     """
     with _LABELS.open(encoding="utf-8") as file:
         rows = [row for row in csv.DictReader(file, delimiter="\t") if row["part"] in parts]

@@ -5,6 +5,7 @@ from zlib import crc32
 
 import numpy as np
 
+from ..japanese.lexicon import NUMBER
 from ..japanese.roles import Role, Trait, role_set
 from ..models.boundary_model import FORBIDDEN, FORCED, FREE
 from .batch import Batch
@@ -70,7 +71,7 @@ def _after_english(batch: Batch, stops: np.ndarray) -> np.ndarray:
     columns = batch.words.columns
     stops = stops[columns["traits"][stops - 1] & Trait.LATIN.value > 0]
     words = columns["word"][stops - 1]
-    is_word = (columns["length"][stops - 1] > 1) & ~np.isin(words, [*_ABBREVIATIONS, crc32(b"0")])
+    is_word = (columns["length"][stops - 1] > 1) & ~np.isin(words, [*_ABBREVIATIONS, NUMBER])
     leans = (columns["traits"][stops] & Trait.PARTICLE.value > 0) & (
         columns["role"][stops] != Role.DE
     )

@@ -40,11 +40,11 @@ def to_doc(nlp: Language, transcript: Transcript) -> Doc:
 
 
 def _with_sentences(nlp: Language, transcript: Transcript) -> Doc:
-    text, edges = transcript.text, [sentence.offset for sentence in transcript.sentences]
+    text, edges = transcript.text, transcript.sentence_edges
     if isinstance(nlp.tokenizer, Tokenizer):
-        doc = nlp.tokenizer(text, edges[1:])
+        doc = nlp.tokenizer(text, turn_offsets(transcript))
     else:
-        parts = [nlp.make_doc(text[start:end]) for start, end in pairwise([*edges, len(text)])]
+        parts = [nlp.make_doc(text[start:end]) for start, end in pairwise(edges)]
         doc = Doc.from_docs(parts, ensure_whitespace=False)
     starts: Any = np.where(np.isin(doc.to_array(IDX), edges), 1, -1).astype(np.uint64)
     return doc.from_array([SENT_START], starts)
@@ -55,10 +55,9 @@ def turn_offsets(transcript: Transcript | None) -> list[int]:
     if transcript is None:
         return []
     if transcript.sentences:
-        return [sentence.offset for sentence in transcript.sentences[1:]]
+        return transcript.sentence_edges[1:-1]
     silent = (transcript.pauses >= LONG_SILENCE) & (transcript.breaks & Break.SEGMENT.value > 0)
     turns = (silent | (transcript.breaks & Break.TURN.value > 0))[1:]
     if transcript.exact_speakers and transcript.has_speakers:
-        speakers = np.array(transcript.speakers, object)
-        turns |= speakers[1:] != speakers[:-1]
+        turns |= np.isin(transcript.offsets[1:-1], transcript.speaker_changes)
     return transcript.offsets[1:-1][turns].tolist()

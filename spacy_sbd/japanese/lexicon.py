@@ -30,6 +30,7 @@ COLUMNS = (
     "morae",  # how long it takes to say
 )
 ROLE, TRAITS, LENGTH, MORAE = map(COLUMNS.index, ("role", "traits", "length", "morae"))
+NUMBER = crc32(b"0")  # the `word` of any run of digits
 
 _DIGITS = re.compile(r"\d+")
 _GLIDES = re.compile("[ャュョァィゥェォ]")

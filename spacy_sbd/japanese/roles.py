@@ -80,6 +80,8 @@ class Trait(IntFlag):
     IN_WORD = auto()  # a stop that cuts a word in two; never in the lexicon itself
 
 
+PAUSING = np.uint32(Trait.STOP | Trait.COMMA)
+
 STOPS = "。｡．？?！!‼⁉"
 COMMAS = "、､，,"
 OPENINGS = "「『（(“｢【"

@@ -9,17 +9,16 @@ import numpy as np
 from ..transcript.characters import from_codes, to_codes
 from .analysis import analyse
 from .lexicon import LENGTH, ROLE, TRAITS
-from .roles import Role, Trait, role_set
+from .roles import PAUSING, Role, Trait, role_set
 
 # A stop after these leaves the analysis as it would be without.
 _SURE_ENDS = role_set(Role.POLITE, Role.PAST, Role.FINAL_PARTICLE, Role.INTERJECTION)
-_PAUSING = np.uint32(Trait.STOP | Trait.COMMA)
 
 
 def doubtful_stops(table: np.ndarray) -> np.ndarray:
     """For each row of a lexicon table, whether it is a doubtful stop or a comma beside one."""
     traits = table[:, TRAITS]
-    pausing = traits & _PAUSING > 0
+    pausing = traits & PAUSING > 0
     runs = np.flatnonzero(np.diff(pausing, prepend=False, append=False)).reshape(-1, 2)
     first, after = runs[(runs[:, 0] > 0) & (runs[:, 1] < len(table))].T
     stops = np.append(0, (traits & Trait.STOP.value > 0).cumsum())
@@ -42,7 +41,7 @@ def read_past_stops(
     offsets, codes = lengths.cumsum() - lengths, to_codes(text)
     table, hidden = table.copy(), doubtful & ~np.isin(offsets + lengths, cuts)
     # Other marks part the text into stretches, of which only a few are read again.
-    ends = (table[:, TRAITS] & _PAUSING > 0) & ~hidden
+    ends = (table[:, TRAITS] & PAUSING > 0) & ~hidden
     stretches = ends.cumsum() - ends
     while hidden.any():
         again = np.isin(stretches, stretches[hidden]) & ~hidden

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
-from zlib import crc32
 
 import numpy as np
 from spacy.attrs import SENT_START
@@ -16,8 +15,9 @@ from ..doc.constraints import protected_gaps
 from ..doc.extensions import OVERRULED, PUNCTUATION
 from ..doc.labels import COMMA, MARKS, PERIOD, QUESTION, GetExamples, read_labelled
 from ..errors import InputError, require_positive
+from ..japanese.lexicon import NUMBER
 from ..japanese.phrasing import Cut, cut_kinds
-from ..japanese.roles import CLOSINGS, COMMAS, STOPS, Role, Trait
+from ..japanese.roles import CLOSINGS, COMMAS, PAUSING, STOPS, Role, Trait
 from ..models.gap_evidence import Evidence
 from ..models.storage import State
 from ..models.svm.feature_sets import COMMA_FEATURES, QUESTION_FEATURES
@@ -30,7 +30,6 @@ _ASKING_SPAN = 12
 # Margins from which a mark is written, chosen for F on the dev split.
 _COMMA_MARGIN, _QUESTION_MARGIN = -0.2, -0.1
 _PAUSED_COMMA_MARGIN = -0.5
-_PAUSING, _NUMBER = np.uint32(Trait.STOP | Trait.COMMA), crc32(b"0")
 _CLOSING = re.compile(rf"(?:[{COMMAS}{STOPS}.]*[{CLOSINGS}〉》］\]…‥〜～―%％\"'’]+)+")
 _NOTE = re.compile(r"(?:[（(\[［【〔][^（）()\[\]［］【】〔〕]{1,20}[）)\]］】〕]\W*)+")
 # A comma may join these in a gap.
@@ -125,7 +124,7 @@ class Punctuator(TrainedComponent[PunctuationModel]):
         marks[ends[_are_notes(batch, starts, ends)]] = 0
         for gap in ((marks == COMMA) & (batch.marks & Trait.LEADING.value > 0)).nonzero()[0]:
             marks[gap] *= not _NOTE.match(*_text_from(batch, gap))
-        marks[kept & _PAUSING > 0] = 0
+        marks[kept & PAUSING > 0] = 0
         return Punctuation(batch, marks, stray)
 
     def set_annotations(self, docs: Sequence[Doc], predictions: Punctuation) -> None:
@@ -156,7 +155,7 @@ def _stray_marks(batch: Batch, starts: np.ndarray) -> np.ndarray:
     before, after = (batch.words.columns["traits"][at] for at in (gaps - 1, gaps))
     quoted = asking & (after & Trait.BOUND.value > 0)  # 行く？って聞いた
     abbreviated = dot & (
-        (before & Trait.LATIN.value > 0) | (batch.words.columns["word"][gaps - 1] == _NUMBER)
+        (before & Trait.LATIN.value > 0) | (batch.words.columns["word"][gaps - 1] == NUMBER)
     )
     abbreviated |= np.bincount(gaps, dot)[gaps] > 1  # an ellipsis
     closed = batch.marks[gaps] & Trait.CLOSING.value > 0

@@ -67,8 +67,7 @@ class SvmDetector(Detector[SvmModel]):
         require_choice(self.name, CONJUGATION_SETS, conjugation=conjugation)
         for group in without:
             require_choice(self.name, GROUPS, without=group)
-        earlier = self.predecessors(nlp, frozen_too=True)
-        sources = [component for component in earlier if isinstance(component, FeatureSource)]
+        sources = self._sources(nlp)
         needs = tuple(source.column for source in sources)
         if "clause" not in needs:
             raise self.misplaced("sbd_clauses")
@@ -103,7 +102,11 @@ class SvmDetector(Detector[SvmModel]):
             )
         self._fitted = SvmModel(chunker, classes, needs)
         if dev and nlp and self.threshold is None:
-            self._tune_threshold(list(dev(nlp)), earlier)
+            self._tune_threshold(list(dev(nlp)), self.predecessors(nlp, frozen_too=True))
+
+    def _sources(self, nlp: Language | None) -> list[FeatureSource]:
+        earlier = self.predecessors(nlp, frozen_too=True)
+        return [component for component in earlier if isinstance(component, FeatureSource)]
 
     def _read(
         self, get_examples: GetExamples, classes: np.ndarray, sources: Sequence[FeatureSource]
@@ -119,9 +122,7 @@ class SvmDetector(Detector[SvmModel]):
         """The examples as the trained model reads them, for its `adapted`."""
         if self.trained.needs != ("clause",):
             raise InputError(f"'{self.name}': a model that reads 'sbd_slm' cannot be adapted.")
-        earlier = self.predecessors(nlp, frozen_too=True)
-        sources = [component for component in earlier if isinstance(component, FeatureSource)]
-        return self._read(get_examples, self.trained.classes, sources)
+        return self._read(get_examples, self.trained.classes, self._sources(nlp))
 
     def _tune_threshold(self, dev: list[Example], earlier: list) -> None:
         scores, labels, boundaries = [], [], 0

@@ -26,7 +26,7 @@ def given_doc(nlp: Language, transcript: Transcript, settings: Settings) -> Doc:
     for component in detector_of(nlp).predecessors(nlp):
         doc = component(doc)
     given, offsets = transcript.sentences, Tokens.of(doc).starts
-    edges = [sentence.offset for sentence in given]
+    edges = transcript.sentence_edges[:-1]
     scores = {each.offset + at: score for each in given for at, score in each.doubts}
     scores.update(zip(edges, [1.0, *(sentence.score for sentence in given)], strict=False))
     write_values(doc, SCORE, scores, scores.values())
@@ -38,7 +38,7 @@ def given_doc(nlp: Language, transcript: Transcript, settings: Settings) -> Doc:
 
 def with_given_times(sentences: list[Sentence], transcript: Transcript) -> list[Sentence]:
     """The Doc's sentences with the file's times, at each edge that has lost no filler."""
-    edges = [*(sentence.offset for sentence in transcript.sentences), len(transcript.text)]
+    edges = transcript.sentence_edges
     found = []
     for sentence in sentences:
         index = bisect_right(edges, sentence.start_char) - 1

@@ -87,21 +87,17 @@ class Reading:
         # Unless it must be exact, a stream waits neither for changes to come, nor for those that
         # have stayed in their place.
         moving = [self._end] * self._exact
-        for change in self._in_talk(self._changes()).tolist():
+        for change in self._in_talk(self.speech.speaker_changes).tolist():
             if change + REACH * (self._exact or change not in starts) > self._horizon:
                 moving.append(change)
         return min(moving) - REACH - 1 if moving else self._end
-
-    def _changes(self) -> np.ndarray:
-        speakers = np.array(self.speech.speakers, object)
-        return self.speech.offsets[1:-1][speakers[1:] != speakers[:-1]]
 
     def _turns(self) -> list[int]:
         """The `sure_starts`, except that of a last はい, which may yet prove a backchannel."""
         speech, sure = self.speech, sure_starts(self.speech)
         if len(sure) and speech.timing != "none":
             end = len(speech.text)
-            for change in reversed(self._changes().tolist()):
+            for change in reversed(self.speech.speaker_changes.tolist()):
                 if not is_response(speech.text[change:end]) or awaits_reply(speech.text[:change]):
                     break
                 end = change

@@ -141,7 +141,7 @@ class Transcript:
     def _sentences_in(self, rows: np.ndarray) -> tuple[GivenSentence, ...]:
         """The given sentences that have text in these pieces, with their offsets among them."""
         kept = np.isin(np.arange(len(self.starts)), rows).repeat(np.diff(self.offsets))
-        edges = np.append(0, kept.cumsum())[[*(each.offset for each in self.sentences), -1]]
+        edges = np.append(0, kept.cumsum())[self.sentence_edges]
         spans = zip(self.sentences, pairwise(edges.tolist()), strict=True)
         return tuple(each._replace(offset=start) for each, (start, end) in spans if end > start)
 
@@ -180,6 +180,17 @@ class Transcript:
     def texts(self) -> list[str]:
         """The text of each piece."""
         return [self.text[start:end] for start, end in pairwise(self.offsets.tolist())]
+
+    @property
+    def sentence_edges(self) -> list[int]:
+        """Where each given sentence starts, and the last one ends."""
+        return [*(sentence.offset for sentence in self.sentences), len(self.text)]
+
+    @property
+    def speaker_changes(self) -> np.ndarray:
+        """The offsets at which another speaker takes over."""
+        speakers = np.array(self.speakers, object)
+        return self.offsets[1:-1][speakers[1:] != speakers[:-1]]
 
     @property
     def has_speakers(self) -> bool:

@@ -76,7 +76,7 @@ def reference_of(transcript: Transcript, name: str) -> Reference:
 
 
 def _given_reference(transcript: Transcript, name: str) -> Reference:
-    edges = [*(sentence.offset for sentence in transcript.sentences), len(transcript.text)]
+    edges = transcript.sentence_edges
     texts = [transcript.text[start:end] for start, end in pairwise(edges)]
     if transcript.offsets.tolist() != edges:
         return Reference(name, texts, transcript=replace(transcript, sentences=()))
