@@ -11,7 +11,7 @@ from ..models.boundary_model import FORBIDDEN, FORCED, FREE, BoundaryModel
 from .batch import Batch
 from .constraints import fixed_by_marks
 from .extensions import LOOSE_SPEAKERS, SCORE, SPEAKER, pop_doc_value
-from .speaker_changes import Turns, find_turns
+from .speaker_changes import SpeakerChanges, find_turns
 
 # Lower scores are left at the default, 0.
 _LOWEST_SCORE = 0.01
@@ -24,7 +24,7 @@ class SentenceStarts(NamedTuple):
     batch: Batch
     starts: np.ndarray  # (tokens,) 1 where a sentence starts, and -1 elsewhere
     scores: np.ndarray  # (tokens,) the probability of a start
-    turns: Turns
+    turns: SpeakerChanges
 
 
 def find_starts(

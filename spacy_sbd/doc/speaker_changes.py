@@ -16,17 +16,17 @@ _PLAUSIBLE = -0.5
 _UNSCORED, _BEFORE_PARTICLE, _CERTAIN = -7.0, -12.0, 2.0
 
 
-class Turns(NamedTuple):
+class SpeakerChanges(NamedTuple):
     changes: np.ndarray  # the tokens at which a speaker takes over
     moved: (
         tuple[np.ndarray, list[str]] | None
     )  # offsets and new speakers, if changes may have moved
 
 
-def find_turns(batch: Batch, scores: GapScores, fixed: np.ndarray) -> Turns:
+def find_turns(batch: Batch, scores: GapScores, fixed: np.ndarray) -> SpeakerChanges:
     """Where the speakers change, once a diariser's changes have moved to likely boundaries."""
     if not batch.has(SPEAKER):
-        return Turns(np.zeros(0, np.intp), None)
+        return SpeakerChanges(np.zeros(0, np.intp), None)
     offsets, speakers = _speakers(batch)
     owners = batch.bases.searchsorted(offsets, "right") - 1
     loose = [number for number, doc in enumerate(batch.docs) if doc_value(doc, LOOSE_SPEAKERS)]
@@ -37,7 +37,7 @@ def find_turns(batch: Batch, scores: GapScores, fixed: np.ndarray) -> Turns:
             speakers[rows] = _moved(batch, number, offsets[rows], speakers[rows], odds)
     changes = (speakers[1:] != speakers[:-1]) & (owners[1:] == owners[:-1])
     tokens = batch.token_offsets.searchsorted(offsets[1:][changes])
-    return Turns(tokens, (offsets, speakers.tolist()) if loose else None)
+    return SpeakerChanges(tokens, (offsets, speakers.tolist()) if loose else None)
 
 
 def _speakers(batch: Batch) -> tuple[np.ndarray, np.ndarray]:

@@ -94,7 +94,7 @@ def _last_end(draft: Draft) -> float:
 
 
 def _timed_lines(
-    lines: Iterable[str], layouts: list[timed_text.Layout]
+    lines: Iterable[str], layouts: list[timed_text.StampLayout]
 ) -> Iterator[Transcript | float]:
     turns, clock = Turns(), _Clock()
     for block in timed_text.blocks(lines, layouts, live=True):

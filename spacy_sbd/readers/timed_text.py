@@ -17,7 +17,7 @@ from ..transcript.transcript import Transcript
 from .caption_markup import read_captions
 
 
-class Layout(NamedTuple):
+class StampLayout(NamedTuple):
     """One way to write a stamp.
 
     Attributes:
@@ -44,9 +44,9 @@ _PARTS = {
 }
 
 
-def _layout(pattern: str, share: float = 0, exact: bool = True) -> Layout:
+def _layout(pattern: str, share: float = 0, exact: bool = True) -> StampLayout:
     filled = re.sub("|".join(_PARTS), lambda part: _PARTS[part[0]], pattern)
-    return Layout(re.compile(filled.replace("NUMBERED", NUMBERED)), share, exact)
+    return StampLayout(re.compile(filled.replace("NUMBERED", NUMBERED)), share, exact)
 
 
 LAYOUTS = {
@@ -98,7 +98,9 @@ _NEARLY_ALL = 0.6  # of the blocks; the rest may be notes or a speaker's further
 _DAY = 86_400
 
 
-def stamp_of(line: str, layouts: Iterable[Layout]) -> tuple[Layout, dict[str, str]] | None:
+def stamp_of(
+    line: str, layouts: Iterable[StampLayout]
+) -> tuple[StampLayout, dict[str, str]] | None:
     """The first of the layouts that a stripped line fits, and its fields."""
     for layout in layouts if _ANY_TIME.search(line, 0, 100) else ():
         found = layout.pattern.fullmatch(line)
@@ -117,7 +119,7 @@ def warn_of_titles(titles: Sequence[str]) -> None:
         warn(f"left out as a title: {' / '.join(titles)!r:.200}. --from text keeps every line.")
 
 
-def live_layouts(line: str) -> list[Layout]:
+def live_layouts(line: str) -> list[StampLayout]:
     """The layouts of a stream, if this line of it is a stamp. A name in it must look like one."""
     layout, fields = stamp_of(line, LAYOUTS.values()) or (None, {})
     name = _unbracketed(fields.get("name", ""))
@@ -136,11 +138,11 @@ def _lines(text: str) -> list[str]:
     return [line.strip() for line in _without_markdown(text).split("\n")]
 
 
-def _layouts_of(lines: Sequence[str]) -> list[Layout]:
+def _layouts_of(lines: Sequence[str]) -> list[StampLayout]:
     """The layout that most lines fit, and after it those that cannot be prose. Or none."""
     filled = [line for line in lines if line]
     lines = [line for line in filled if not _NOTICE.fullmatch(line)]
-    fitting: dict[Layout, list[dict[str, str]]] = {}
+    fitting: dict[StampLayout, list[dict[str, str]]] = {}
     for line in lines:
         if (stamp := stamp_of(line, LAYOUTS.values())) and not _IN_A_SENTENCE.match(line):
             fitting.setdefault(stamp[0], []).append(stamp[1])
@@ -161,7 +163,7 @@ def _is_appointment(stamp: dict[str, str]) -> bool:
     return bool(_ROUND_HOUR.fullmatch(stamp["start"])) and not (name and looks_like_name(name))
 
 
-def _goes_with(other: Layout, count: int, layout: Layout) -> bool:
+def _goes_with(other: StampLayout, count: int, layout: StampLayout) -> bool:
     """Where stamps open with a name, a time alone on a line is one that somebody said."""
     if other.pattern.groups == 1 and layout.pattern.groupindex.get("name") == 1:
         return count > 4
@@ -173,7 +175,7 @@ def is_timed_text(text: str) -> bool:
 
 
 def blocks(
-    lines: Iterable[str], layouts: Collection[Layout], rate: int = 30, *, live: bool = False
+    lines: Iterable[str], layouts: Collection[StampLayout], rate: int = 30, *, live: bool = False
 ) -> Iterator[Piece]:
     """A piece for each stamp, with the lines below it. `rate` is the frames in a second.
 

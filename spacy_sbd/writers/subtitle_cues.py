@@ -14,7 +14,7 @@ from .format_table import Layout
 from .marks import columns
 from .subtitle_breaks import Cut
 from .subtitle_input import FASTEST_CHARACTER
-from .subtitle_layout import DASH, LONG_SILENCE, SHORTEST_CUE, CueDraft, Cutter, Line
+from .subtitle_layout import CUE_SILENCE, DASH, SHORTEST_CUE, CueDraft, Cutter, Line
 from .text import clock
 
 # In seconds: how far a cue's start may leave that of its words, and how much overlap is ignored.
@@ -145,7 +145,7 @@ def _distance(first: CueDraft, second: CueDraft) -> float:
 def _join(first: CueDraft, second: CueDraft, layout: Layout) -> CueDraft | None:
     """The two as one cue, if the limits allow it. Two speakers never share a line."""
     end = max(first.end, second.end)
-    if end - first.start > layout.max_seconds or second.start - first.end >= LONG_SILENCE:
+    if end - first.start > layout.max_seconds or second.start - first.end >= CUE_SILENCE:
         return None
     lines = [*first.lines, *second.lines]
     while len(lines) > layout.max_lines:

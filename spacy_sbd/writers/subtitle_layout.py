@@ -19,7 +19,7 @@ from .marks import columns_before, full_width_marks
 from .subtitle_breaks import Cut, rate_breaks, usable_places
 
 SHORTEST_CUE = 0.834  # seconds; five sixths, the usual minimum in the trade
-LONG_SILENCE = 2.0  # between phrases, it ends a cue
+CUE_SILENCE = 2.0  # between phrases, it ends a cue
 DASH = "-"
 # Costs, on the scale of those of the breaks. A line's grows with the square of its width, which
 # balances the lines; a line break inside a cue matters less than the end of a cue.
@@ -71,7 +71,7 @@ class Cutter:
         starts, ends = _piece_times(result, kinds)
         # One word's time may be a stray. A segment's is trusted, and a long pause cuts a phrase.
         by_words = result.speech.timing == "words"
-        least, worst = (LONG_SILENCE, Cut.LINK) if by_words else (2 * LONG_SILENCE, Cut.PARTICLE)
+        least, worst = (CUE_SILENCE, Cut.LINK) if by_words else (2 * CUE_SILENCE, Cut.PARTICLE)
         silences = (starts - ends >= least).nonzero()[0]
         kinds[silences[kinds[silences] <= worst]] = Cut.PHRASE
         kinds[inner] = Cut.SENTENCE
@@ -86,7 +86,7 @@ class Cutter:
         self._columns, self._ink = columns[places].tolist(), ink[places].tolist()
         self._costs = (costs[places] - _PAUSE_GAIN * pauses.clip(0, _LONG_PAUSE)).tolist()
         self._starts, self._ends = starts.tolist(), ends.tolist()
-        self._silences = (pauses >= LONG_SILENCE).nonzero()[0].tolist()
+        self._silences = (pauses >= CUE_SILENCE).nonzero()[0].tolist()
         shares = np.arange(min(self._width, columns[-1]) + 2) / self._width
         self._line_costs = (_LINE_COST + _FULL_LINE_COST * shares**2).tolist()
 
@@ -179,7 +179,7 @@ def _piece_times(result: SplitResult, kinds: np.ndarray) -> tuple[np.ndarray, np
     if speech.timing == "words":
         # A word that lasts too long holds a silence: before it if it opens a phrase, else after.
         longest = _SLOWEST_CHARACTER * np.diff(offsets)
-        stretched = ends - starts > longest + LONG_SILENCE
+        stretched = ends - starts > longest + CUE_SILENCE
         opens = (kinds[places[:-1]] <= Cut.PHRASE) | (places[:-1] == 0)
         opens &= kinds[places[1:]] > Cut.PHRASE
         starts, ends = (

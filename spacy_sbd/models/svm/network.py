@@ -34,7 +34,7 @@ _FEW = 300  # so few words repeat too little to be worth sorting into types
 _STEP = 1 / 32
 
 
-class Inputs(NamedTuple):
+class NetworkInput(NamedTuple):
     rows: np.ndarray  # (embedded columns, words) rows of the embedding table; 0 for none
     first: np.ndarray  # (words,) the first word of each word's talk; for a blank word, a later one
     gaps: np.ndarray  # (gaps,) those to score
@@ -47,17 +47,17 @@ def keys_of(words: WordTable) -> np.ndarray:
 
 
 def talk_starts(words: WordTable) -> np.ndarray:
-    """`Inputs.first` for a table of words."""
+    """`NetworkInput.first` for a table of words."""
     return np.where(words.columns["role"] > 0, words.first, len(words))
 
 
 def make_model(params: dict[str, Any]) -> Model:
-    """The Thinc model from `Inputs` to (gaps, outputs) log odds. Its backward pass returns the
+    """The Thinc model from `NetworkInput` to (gaps, outputs) log odds. Its backward pass returns the
     gradient of each word's embedding, since a batch touches few rows of the table."""
     return Model("sbd_network", _forward, params=params)
 
 
-def _forward(model: Model, inputs: Inputs, is_train: bool) -> tuple[np.ndarray, Callable]:
+def _forward(model: Model, inputs: NetworkInput, is_train: bool) -> tuple[np.ndarray, Callable]:
     rows, first, gaps, dropout = inputs
     weights: dict[str, Any] = {name: model.get_param(name) for name in model.param_names}
     size, width = len(first), weights["embed"].shape[1]
@@ -164,5 +164,5 @@ class Network:
             # Each block opens with a blank word, and reads enough for its first gap.
             starts = np.maximum(first[low:high] - low, 1)
             within = gaps[gaps.searchsorted(start) : gaps.searchsorted(start + _BLOCK)] - low
-            parts.append(self._model.predict(Inputs(rows[:, low:high], starts, within)))
+            parts.append(self._model.predict(NetworkInput(rows[:, low:high], starts, within)))
         return np.rint(np.concatenate(parts) / _STEP).astype(np.float64) * _STEP

@@ -7,7 +7,16 @@ from thinc.api import Adam, Model
 from tqdm import tqdm
 
 from ..words import PADDING, LabelledWords
-from .network import CONTEXT, KEY_BITS, TAPS, Inputs, Network, keys_of, make_model, talk_starts
+from .network import (
+    CONTEXT,
+    KEY_BITS,
+    TAPS,
+    Network,
+    NetworkInput,
+    keys_of,
+    make_model,
+    talk_starts,
+)
 
 _WIDTH, _STYLES = 64, 8
 _WINDOW, _WINDOWS = 96, 32  # words in a window, and windows in a step
@@ -47,7 +56,9 @@ def fit_network(batches: Sequence[LabelledWords], passes: float) -> Network:
         given = rows[:, words]
         given[:2, rng.random(len(words)) < _WORD_DROPOUT] = 0
         kept = (rng.random((len(words), _WIDTH), np.float32) > _DROPOUT) / np.float32(1 - _DROPOUT)
-        log_odds, backward = model.begin_update(Inputs(given, talks, taught.nonzero()[0], kept))
+        log_odds, backward = model.begin_update(
+            NetworkInput(given, talks, taught.nonzero()[0], kept)
+        )
         errors = 1 / (1 + np.exp(-log_odds)) - labels[words[taught], None]
         d_words = backward((errors * (10 / len(words))).astype(np.float32))
         optimizer.learn_rate = rate = _LEARNING_RATE * min((step + 1) / _WARM_UP, 1 - step / steps)

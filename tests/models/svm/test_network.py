@@ -25,7 +25,7 @@ def test_gradients_equal_finite_differences():
     rng, size = np.random.default_rng(0), 40
     model = _untrained(20, rng)
     first = np.repeat([4, 24], size // 2)
-    inputs = network.Inputs(rng.integers(20, size=(6, size)), first, np.r_[5:20, 25:40])
+    inputs = network.NetworkInput(rng.integers(20, size=(6, size)), first, np.r_[5:20, 25:40])
     wanted = rng.normal(size=(len(inputs.gaps), 1)).astype(np.float32)
     d_words = model.begin_update(inputs)[1](wanted)
     d_embed = np.zeros((20, d_words.shape[1]))
