@@ -58,6 +58,7 @@ def turn_offsets(transcript: Transcript | None) -> list[int]:
         return transcript.sentence_edges[1:-1]
     silent = (transcript.pauses >= LONG_SILENCE) & (transcript.breaks & Break.SEGMENT.value > 0)
     turns = (silent | (transcript.breaks & Break.TURN.value > 0))[1:]
+    offsets = transcript.offsets[1:-1][turns]
     if transcript.exact_speakers and transcript.has_speakers:
-        turns |= np.isin(transcript.offsets[1:-1], transcript.speaker_changes)
-    return transcript.offsets[1:-1][turns].tolist()
+        offsets = np.union1d(offsets, transcript.speaker_changes)
+    return offsets.tolist()
