@@ -52,8 +52,8 @@ def talk_starts(words: WordTable) -> np.ndarray:
 
 
 def make_model(params: dict[str, Any]) -> Model:
-    """The Thinc model from `NetworkInput` to (gaps, outputs) log odds. Its backward pass returns the
-    gradient of each word's embedding, since a batch touches few rows of the table."""
+    """The Thinc model from `NetworkInput` to (gaps, outputs) log odds. Its backward pass returns
+    the gradient of each word's embedding, since a batch touches few rows of the table."""
     return Model("sbd_network", _forward, params=params)
 
 
