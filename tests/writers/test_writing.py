@@ -62,3 +62,10 @@ def test_an_interrupted_write_leaves_the_old_file(tmp_path):
         file.write(b"new")
         raise KeyboardInterrupt
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_conllu_sent_id_holds_no_path(root):
+    lines = render(spacy_sbd.read(root / "examples/meeting.json"), "conllu").splitlines()
+    ids = [line.removeprefix("# sent_id = ") for line in lines if line.startswith("# sent_id")]
+    assert len(set(ids)) == len(ids) > 1
+    assert all(name.startswith("meeting.json-") and not {*name} & {*"/\\ "} for name in ids)
