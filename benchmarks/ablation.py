@@ -1,4 +1,4 @@
-"""What each group of features, the text augmenters and model-written text add on real dev talk.
+"""What each group of features, text augmenter and kind of model-written text adds on dev talk.
 
 It fits the detector's two text models on the whole mix, and scores their margins with no context.
 """
@@ -14,7 +14,7 @@ from spacy_sbd import load
 from spacy_sbd.doc.labels import read_labelled
 from spacy_sbd.models.boundary_model import best_cutoff
 from spacy_sbd.models.svm.detection import describe
-from spacy_sbd.models.svm.feature_sets import GROUPS, text_templates
+from spacy_sbd.models.svm.feature_sets import text_templates
 from spacy_sbd.models.svm.fitting import fit_focused
 from spacy_sbd.models.svm.gap_filter import fit_filter, passes_filter
 from spacy_sbd.models.svm.network_fitting import fit_network
@@ -26,6 +26,8 @@ from spacy_sbd.training.corpus import Corpus
 _DEV = ("conversation", "civictech", "koganei", "gaikiyoku", "meetings", "written")
 _AUGMENTERS = ("plain_style", "variants", "fillers")
 _NLP = load()
+_CONFIG = load_config(config_path("network"))
+_WRITTEN = {"casual": "casual", "articles": "prose", "prose": "prose"}
 
 Margins = Callable[[WordTable, np.ndarray], np.ndarray]
 
@@ -37,22 +39,41 @@ def batches_of(corpus: Corpus) -> list[LabelledWords]:
     return batches
 
 
-def read_mix(mix: Path, *, augmented: bool) -> tuple[list[LabelledWords], list[LabelledWords]]:
-    """The model-written talks, and the others."""
-    settings = load_config(config_path("network"))["corpora"]["train"]
-    chosen = {name: settings["augmenters"][name] for name in _AUGMENTERS if augmented}
+def kind_of(talk_id: str) -> str:
+    """The kind of a model-written talk, or "" for any other."""
+    source = talk_id.partition("/")[0]
+    written = source.removeprefix("model_")
+    return "" if written == source else _WRITTEN.get(written, "polite")
+
+
+def read_mix(mix: Path, without: str = "") -> dict[str, list[LabelledWords]]:
+    """The talks by their kind, with all the text augmenters but one."""
+    settings = _CONFIG["corpora"]["train"]["augmenters"]
+    chosen = {name: settings[name] for name in _AUGMENTERS if name != without}
     corpus = Corpus(mix, False, augmenters=registry.resolve(chosen), max_sentences=100)
-    talks, parts = [talk for talk in corpus.talks if not talk.held_out], []
-    for written in (True, False):
-        corpus.talks = [talk for talk in talks if talk.id.startswith("model_") == written]
-        parts.append(batches_of(corpus))
-    return parts[0], parts[1]
+    talks, kinds = [talk for talk in corpus.talks if not talk.held_out], {}
+    for kind in ("", "casual", "polite", "prose"):
+        corpus.talks = [talk for talk in talks if kind_of(talk.id) == kind]
+        kinds[kind] = batches_of(corpus)
+    return kinds
+
+
+def joined(
+    kinds: dict[str, list[LabelledWords]], without: str | None = None
+) -> list[LabelledWords]:
+    return [batch for kind, batches in kinds.items() if kind != without for batch in batches]
 
 
 def text_block(batches: Sequence[LabelledWords], without: tuple[str, ...] = ()) -> Margins:
     table = fit_filter(batches)
     gaps = [passes_filter(table, batch.words).nonzero()[0] for batch in batches]
-    fitted = fit_focused(text_templates(without=without), batches, gaps, bits=22, cost=0.005)
+    fitted = fit_focused(
+        text_templates(without=("particles", *without)),
+        batches,
+        gaps,
+        bits=22,
+        cost=0.005,
+    )
     return lambda words, at: np.where(
         passes_filter(table, words)[at], fitted.margins(words, at), -3
     )
@@ -60,7 +81,7 @@ def text_block(batches: Sequence[LabelledWords], without: tuple[str, ...] = ()) 
 
 def network(batches: Sequence[LabelledWords]) -> Margins:
     fitted = fit_network(batches, passes=1)
-    return lambda words, at: fitted.log_odds(words, at)[:, 0] / 3.5  # on the scale of a margin
+    return lambda words, at: fitted.log_odds(words, at) / 3.5  # on the scale of a margin
 
 
 def row(name: str, dev: list[list[LabelledWords]], *models: Margins) -> None:
@@ -80,16 +101,18 @@ def row(name: str, dev: list[list[LabelledWords]], *models: Margins) -> None:
 def main(mix: Path = Path("build/mix/train.jsonl"), corpus: Path = Path("build/corpus")) -> None:
     dev = [batches_of(Corpus(corpus / "dev" / f"{name}.jsonl", evidence=False)) for name in _DEV]
     print(f"| Left out | {' | '.join(_DEV)} | Mean of the first four |\n{'| --- ' * 8}|")
-    written, others = read_mix(mix, augmented=True)
-    text, net = text_block(written + others), network(written + others)
+    kinds = read_mix(mix)
+    text, net = text_block(joined(kinds)), network(joined(kinds))
     row("Nothing", dev, text, net)
     row("The network", dev, text)
     row("The SVM's text block", dev, net)
-    for group in GROUPS:
-        row(f"Features: `{group}`", dev, text_block(written + others, (group,)), net)
-    row("Model-written text", dev, text_block(others), network(others))
-    written, others = read_mix(mix, augmented=False)
-    row("Text augmenters", dev, text_block(written + others), network(written + others))
+    row("Features: `register`", dev, text_block(joined(kinds), ("register",)), net)
+    for kind in filter(None, kinds):
+        rest = joined(kinds, kind)
+        row(f"Model-written text: {kind}", dev, text_block(rest), network(rest))
+    for name in _AUGMENTERS:
+        rest = joined(read_mix(mix, name))
+        row(f"Augmenter: `{name}`", dev, text_block(rest), network(rest))
 
 
 if __name__ == "__main__":

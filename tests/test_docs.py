@@ -12,7 +12,9 @@ import pytest
 ROOT = Path(__file__).parents[1]
 PAGES = [*ROOT.glob("README*.md"), *sorted(ROOT.glob("docs/*.md"))]
 # These install, download, run for minutes, or need files that only the reader has.
-NOT_RUN = re.compile(r"pip install|spacy project|benchmarks|build/|talk\.txt|minutes/|TRAIN")
+NOT_RUN = re.compile(
+    r"pip install|spacy project|benchmarks|build/|talk\.|minutes/|next-meeting|TRAIN"
+)
 
 
 def blocks(*languages):

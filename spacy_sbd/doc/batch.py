@@ -1,9 +1,10 @@
 """Several Docs as one run of words, so that each model is called once for all of them."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary, ref
 
@@ -16,7 +17,7 @@ from ..japanese.lexicon import COLUMNS, LENGTH, TRAITS, fold_word
 from ..japanese.roles import Trait
 from ..japanese.tokenizer import analyses
 from ..japanese.unmarked import doubtful_stops, read_past_stops
-from ..models.words import PADDING, VIEWS, WordTable
+from ..models.words import PADDING, WordTable
 from .extensions import (
     CLAUSE,
     SLM_GAIN,
@@ -30,9 +31,9 @@ from .extensions import (
 from .from_transcript import turn_offsets
 
 # The latest batch alone, for as long as its first Doc lives.
-_batches: WeakKeyDictionary[Doc, tuple[object, "Batch"]] = WeakKeyDictionary()
+_latest: list[tuple[object, "Batch", ref[Doc]]] = []
 _tables: WeakKeyDictionary[Doc, np.ndarray] = WeakKeyDictionary()
-_SPACE = np.uint32(Trait.SPACE)
+_SPACE, _STOP, _SILENT = map(int, (Trait.SPACE, Trait.STOP, Trait.SILENT))
 _SEPARATOR = re.compile(r"(?<=[^\x00-\x7f]) | (?=[^\x00-\x7f])")
 
 
@@ -55,10 +56,10 @@ def _read_words(doc: Doc) -> np.ndarray:
             return _without_separators(doc.text)
         analysis = analyse(doc.text, turn_offsets(transcript_of(doc)))
     table = analysis.table()
-    present = np.bitwise_or.reduce(table[:, TRAITS])
+    present = int(np.bitwise_or.reduce(table[:, TRAITS]))
     if present & _SPACE and np.count_nonzero(table[:, TRAITS] & _SPACE) > 2 + len(table) // 3:
         return _without_separators(doc.text)
-    if present & Trait.STOP.value and (doubtful := doubtful_stops(table)).any():
+    if present & _STOP and (doubtful := doubtful_stops(table)).any():
         text = analysis.text()
         return read_past_stops(table, doubtful, text, turn_offsets(transcript_of(doc)))
     return table
@@ -74,12 +75,9 @@ def _without_separators(text: str) -> np.ndarray:
     return table
 
 
+_NO_OFFSET = np.array([-1])
 _BLANK_WORDS = np.zeros((PADDING, len(COLUMNS)), np.uint32)
 _BLANK_WORDS[:, LENGTH] = 1  # so that no two words share an offset
-
-# Each of VIEWS counts the words whose masked traits have this value.
-_MASKS = np.array([[Trait.FILLER], [Trait.FILLER | Trait.BOUND], [Trait.PARTICLE]], np.uint32)
-_WANTED = np.array([[0], [0], [Trait.PARTICLE]], np.uint32)
 
 
 class Batch:
@@ -100,24 +98,23 @@ class Batch:
         self.docs = docs
         self._texts: dict[int, str] = {}
         tables = [word_table(doc) for doc in docs]
-        table = np.concatenate(
-            [_BLANK_WORDS, *(t for rows in tables for t in (rows, _BLANK_WORDS))]
-        )
-        lengths = table[:, LENGTH].astype(np.int64)
+        parts = [_BLANK_WORDS, *(part for rows in tables for part in (rows, _BLANK_WORDS))]
+        table = np.concatenate(parts).T.copy()
+        lengths = table[LENGTH].astype(np.int64)
         offsets = lengths.cumsum() - lengths
-        firsts = np.array([PADDING, *(len(rows) + PADDING for rows in tables)]).cumsum()
+        firsts = np.array([*accumulate([len(rows) + PADDING for rows in tables], initial=PADDING)])
         self.bases = offsets[firsts[:-1]]
-        silent = table[:, TRAITS] & Trait.SILENT.value > 0
-        self.mark_offsets, self.mark_traits = offsets[silent], table[:, TRAITS][silent]
-        self.marks = np.zeros(len(table) - len(self.mark_offsets), np.uint32)
-        if len(self.mark_offsets):
-            firsts -= silent.nonzero()[0].searchsorted(firsts)
-            table, offsets = table[~silent], offsets[~silent]
-        self.mark_words = offsets.searchsorted(self.mark_offsets)
-        if len(self.mark_words):
+        silent = (table[TRAITS] & _SILENT).nonzero()[0]
+        self.mark_offsets, self.mark_traits = offsets[silent], table[TRAITS][silent]
+        self.marks = np.zeros(len(offsets) - len(silent), np.uint32)
+        self.mark_words = self.forced_words = silent[:0]
+        if len(silent):
+            firsts -= silent.searchsorted(firsts)
+            spoken = (table[TRAITS] & _SILENT == 0).nonzero()[0]
+            table, offsets = table.take(spoken, axis=1), offsets[spoken]
+            self.mark_words = offsets.searchsorted(self.mark_offsets)
             np.bitwise_or.at(self.marks, self.mark_words, self.mark_traits)
         self.offsets = offsets
-        self.forced_words = np.zeros(0, np.intp)
         self.firsts, self.ends = firsts[:-1], firsts[1:] - PADDING
         self.words = self._make_words(table)
 
@@ -126,31 +123,29 @@ class Batch:
         """The batch of these Docs, with the work that an earlier component has done on them."""
         # A Doc's length changes when its tokens are merged or split.
         identity = [(ref(doc), len(doc)) for doc in docs]
-        known, shared = _batches.get(docs[0], (None, None))
+        known, shared, _ = next(iter(_latest), (None, None, None))
         if shared is None or known != identity:
             shared = cls(docs)
             shared.tokens  # noqa: B018  (worked out while it has its Docs)
             shared.docs = ()  # or they would keep their own entry alive
-            _batches.clear()
-            _batches[docs[0]] = identity, shared
+            _latest[:] = [(identity, shared, ref(docs[0], lambda _: _latest.clear()))]
         batch = cls.__new__(cls)
-        vars(batch).update(vars(shared), docs=docs)
+        batch.__dict__ = {**vars(shared), "docs": docs}
         return batch
 
     def _make_words(self, table: np.ndarray) -> WordTable:
-        columns = dict(zip(COLUMNS, np.ascontiguousarray(table.T), strict=True))
-        real = columns["role"] > 0
-        views = dict(zip(VIEWS, (columns["traits"] & _MASKS == _WANTED) | ~real, strict=True))
-        first = np.zeros(len(table), np.intp)
+        columns = dict(zip(COLUMNS, table, strict=True))
+        real = columns["role"].astype(bool)
+        first = np.zeros(len(real), np.intp)
         first[self.firsts] = self.firsts
         gaps = (real[1:] & real[:-1]).nonzero()[0] + 1
-        return WordTable(columns, views, np.maximum.accumulate(first), gaps)
+        return WordTable(columns, np.maximum.accumulate(first), gaps, table)
 
     @cached_property
     def token_offsets(self) -> np.ndarray:
         """(tokens,) the offset of each token of the Docs."""
-        offsets = [doc.to_array(IDX) for doc in self.docs]
-        return np.concatenate(offsets).astype(np.int64) + self.bases.repeat(list(map(len, offsets)))
+        offsets = np.concatenate([doc.to_array(IDX) for doc in self.docs]).view(np.int64)
+        return offsets + self.bases.repeat(list(map(len, self.docs)))
 
     @cached_property
     def cuts(self) -> np.ndarray:
@@ -171,7 +166,8 @@ class Batch:
     def tokens(self) -> np.ndarray:
         """(words,) the token at each word's cut, or -1 where the Doc has no token edge there."""
         found = self.token_offsets.searchsorted(self.cuts)
-        return np.where(np.concatenate([self.token_offsets, [-1]])[found] == self.cuts, found, -1)
+        found[np.concatenate([self.token_offsets, _NO_OFFSET])[found] != self.cuts] = -1
+        return found
 
     def text_of(self, number: int) -> str:
         if number not in self._texts:  # spaCy builds it anew on every call
@@ -196,9 +192,13 @@ class Batch:
     def _stored(self) -> list[set[str]]:
         return list(map(stored_names, self.docs))
 
+    @cached_property
+    def _stored_anywhere(self) -> set[str]:
+        return set().union(*self._stored)
+
     def has(self, name: str) -> bool:
         """Whether any Doc has a value for this extension."""
-        return any(name in names for names in self._stored)
+        return name in self._stored_anywhere
 
     def having(self, *names: str) -> list[bool]:
         """For each Doc, whether it has been given any of these extensions, or has no tokens."""
@@ -209,24 +209,25 @@ class Batch:
         """A token extension's offsets and values, from these Docs or others with their texts."""
         offsets: list[int] = []
         values: list[Any] = []
-        counts = []
-        for doc, names in zip(docs or self.docs, self._stored, strict=True):
-            found = read_values(doc, name) if docs or name in names else {}
-            offsets += found
-            values += found.values()
-            counts.append(len(found))
-        return np.array(offsets, np.int64) + self.bases.repeat(counts), values
+        owners = zip(docs or self.docs, self._stored, self.bases.tolist(), strict=True)
+        for doc, names, base in owners:
+            if docs or name in names:
+                found = read_values(doc, name)
+                offsets += [base + offset for offset in found]
+                values += found.values()
+        return np.array(offsets, np.int64), values
 
     def write(self, name: str, offsets: np.ndarray, values: list[Any]) -> None:
         """Replace a token extension's values. `offsets` are tokens', in order."""
-        owners = self.bases.searchsorted(offsets, "right") - 1
-        local = (offsets - self.bases[owners]).tolist()
-        spans = pairwise([*offsets.searchsorted(self.bases).tolist(), len(offsets)])
-        for doc, names, (start, end) in zip(self.docs, self._stored, spans, strict=True):
+        places, bases = offsets.tolist(), self.bases.tolist()
+        spans = pairwise([*(bisect_left(places, base) for base in bases), len(places)])
+        for doc, names, base, (start, end) in zip(
+            self.docs, self._stored, bases, spans, strict=True
+        ):
             if name in names:
                 clear_values(doc, name)
             if end > start:
-                write_values(doc, name, local[start:end], values[start:end])
+                write_values(doc, name, [at - base for at in places[start:end]], values[start:end])
             elif len(doc) and name in (CLAUSE, SLM_GAIN):
                 write_default(doc, name)  # so that a later component sees that this one has run
 

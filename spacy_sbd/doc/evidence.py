@@ -33,10 +33,8 @@ def add_evidence(batch: Batch, *, marks: bool = True) -> None:
     """Add the `cues`, `stop`, `timed`, `pause` and `relative` columns to the batch's words. Without
     `marks`, its commas and stops are no evidence."""
     words = batch.words
-    cues = np.zeros(len(words), np.uint8)
-    words.columns.update(
-        cues=cues, stop=cues.copy(), timed=cues.copy(), pause=cues.copy(), relative=cues.copy()
-    )
+    cues, stop, timed, pause, relative = np.zeros((5, len(words)), np.uint8)
+    words.columns.update(cues=cues, stop=stop, timed=timed, pause=pause, relative=relative)
     seconds, breaks = _pauses_and_breaks(batch)
     if seconds is None and breaks is None and not len(batch.mark_offsets):
         return
@@ -48,11 +46,11 @@ def add_evidence(batch: Batch, *, marks: bool = True) -> None:
             found[batch.marks & trait.value > 0] |= cue.value
     stops = words.gaps[found[words.gaps] & Evidence.STOP.value > 0]
     kinds = [batch.marks[stops] & trait.value > 0 for trait in (Trait.IN_WORD, Trait.ASKING)]
-    words.columns["stop"][stops] = np.select(kinds, [Stop.IN_WORD, Stop.QUESTION], Stop.PLAIN)
+    stop[stops] = np.select(kinds, [Stop.IN_WORD, Stop.QUESTION], Stop.PLAIN)
     latin = words.columns["traits"] & Trait.LATIN.value > 0
     found[latin | np.roll(latin, 1)] &= 0xFF ^ Evidence.SPACE.value
-    for timed, first, end in zip(batch.having(START, PAUSE), batch.firsts, batch.ends, strict=True):
-        words.columns["timed"][first:end] = timed
+    for known, first, end in zip(batch.having(START, PAUSE), batch.firsts, batch.ends, strict=True):
+        timed[first:end] = known
     if seconds is not None:
         found[seconds >= MIN_SILENCE] |= Evidence.SILENCE.value
         # Inside a segment, a long silence before a particle or an ending is a stray time.

@@ -53,10 +53,10 @@ def find_starts(
     turns = find_turns(batch, scores, fixed)
     given = np.zeros(len(preset) + 1, np.int64)  # the last place stands for "no token"
     given[turns.changes] = FORCED
-    np.copyto(given[:-1], preset, where=preset != 0)
-    given[_token_edges(batch)] = FORCED
+    _overlay(given, preset)
+    given.put(_token_edges(batch), FORCED)
     given[-1] = FREE
-    np.copyto(fixed, given[batch.tokens], where=given[batch.tokens] != 0, casting="unsafe")
+    _overlay(fixed, given[batch.tokens])
     fixed[batch.firsts] = FORCED
     if strong_clauses:
         fixed[(batch.words.columns["clause"] == Level.STRONG) & (fixed == FREE)] = FORCED
@@ -64,7 +64,7 @@ def find_starts(
     opens[batch.firsts], probabilities[batch.firsts] = False, 0.0  # marks may precede these
     starts, token_scores = np.full(len(given), FORBIDDEN, np.int64), np.zeros(len(given))
     starts[batch.tokens[opens]] = FORCED
-    np.copyto(starts, given, where=given != 0)
+    _overlay(starts, given)
     token_scores[batch.tokens] = probabilities
     token_scores[given == FORCED] = 1.0
     return SentenceStarts(batch, starts[:-1], token_scores[:-1], turns)
@@ -83,6 +83,11 @@ def write_starts(found: SentenceStarts) -> None:
         batch.write(SPEAKER, *found.turns.moved)
         for doc in batch.docs:
             pop_doc_value(doc, LOOSE_SPEAKERS)
+
+
+def _overlay(decisions: np.ndarray, stronger: np.ndarray) -> None:
+    settled = stronger.nonzero()[0]
+    decisions[settled] = stronger[settled]
 
 
 def _token_edges(batch: Batch) -> list[int]:

@@ -60,7 +60,8 @@ class Lexicon:
 
 
 def fold_word(surface: str) -> str:
-    return _DIGITS.sub("0", "".join(unicodedata.normalize("NFKC", surface).lower().split()))
+    word = unicodedata.normalize("NFKC", surface).lower()
+    return word if word.isalpha() else _DIGITS.sub("0", "".join(word.split()))
 
 
 def norm_id(norm: str) -> int:

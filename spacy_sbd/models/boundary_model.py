@@ -56,13 +56,14 @@ class BoundaryModel(Protocol):
         """What to save."""
 
 
-def best_cutoff(scores: np.ndarray, labels: np.ndarray, boundaries: int) -> float:
-    """The score above which cutting gives the highest F.
+def best_cutoff(scores: np.ndarray, labels: np.ndarray, boundaries: int, slack: float = 0) -> float:
+    """The lowest score above which cutting gives an F within `slack` of the highest.
 
     `scores` and `labels` have a value per gap. `boundaries` also counts those with no score.
     """
     order = np.argsort(-scores, kind="stable")
     ranked = np.append(scores[order], scores.min() - 2)
-    merits = labels[order].cumsum() / (np.arange(1, len(scores) + 1) + boundaries)
-    last = np.where(ranked[:-1] > ranked[1:], merits, -1).argmax()
+    merits = 2 * labels[order].cumsum() / (np.arange(1, len(scores) + 1) + boundaries)
+    merits = np.where(ranked[:-1] > ranked[1:], merits, -1)
+    last = np.flatnonzero(merits >= merits.max() - slack)[-1]
     return round(float(ranked[last : last + 2].mean()), 3)

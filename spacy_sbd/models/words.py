@@ -23,12 +23,17 @@ from functools import cached_property
 
 import numpy as np
 
+from ..japanese.roles import Trait
+
 # Blank words on each side of a talk, and so the farthest position.
 PADDING = 4
 # How many words a view may pass over. The reach ahead bounds the delay of a stream.
 REACH_BACK, REACH_AHEAD = 16, 4
 # Words other than fillers; content words; particles.
 VIEWS = "scp"
+# Each view counts the words whose masked traits have this value, and the padding.
+_MASKS = np.array([[Trait.FILLER], [Trait.FILLER | Trait.BOUND], [Trait.PARTICLE]], np.uint32)
+_WANTED = np.array([[0], [0], [Trait.PARTICLE]], np.uint32)
 
 
 @dataclass
@@ -36,9 +41,10 @@ class WordTable:
     """The spoken words of one or more talks, with `PADDING` blank words around each."""
 
     columns: dict[str, np.ndarray]  # unsigned integers; 0 in the padding
-    views: dict[str, np.ndarray]  # which words each view counts; True in the padding
     first: np.ndarray  # for each word, the index of its talk's first word
     gaps: np.ndarray  # the words that follow another of their talk
+    lexical: np.ndarray | None = None  # the lexicon's columns as the rows of one array
+    filter_keys: np.ndarray | None = None  # kept by the first component's filter for the next
 
     def __len__(self) -> int:
         return len(self.first)
@@ -46,7 +52,7 @@ class WordTable:
     @cached_property
     def _ranking(self) -> tuple[np.ndarray, np.ndarray]:
         """The words of each view, one view after another, and each gap's place among them."""
-        counted = np.array([self.views[view] for view in VIEWS])
+        counted = (self.columns["traits"] & _MASKS == _WANTED) | (self.columns["role"] == 0)
         ranks = counted.cumsum(dtype=np.int32) - counted.ravel()
         return counted.nonzero()[1].astype(np.int32), ranks
 
@@ -81,9 +87,7 @@ class LabelledWords:
     clauses: np.ndarray  # the `Level` of the clause that ends
     marks: np.ndarray  # the index in MARKS of what the reference has written
     free: np.ndarray  # whether the marks that the text still has leave the gap open
-    held_out: (
-        np.ndarray
-    )  # whether the talk is kept from a network, to teach how evidence is weighed
+    held_out: np.ndarray  # whether the talk is kept from a network, to teach the context block
 
     def relabelled(self, labels: np.ndarray, taught: np.ndarray | bool = True) -> "LabelledWords":
         """The same words with other labels, to be learned only where `taught`."""

@@ -17,8 +17,6 @@ from ..models.svm.tagger import Tagger, TaggerRecipe, held_out_labels
 from ..models.words import LabelledWords
 from .component import TrainedComponent
 
-_NAMES = np.array(LEVEL_NAMES, object)
-
 
 class ClauseTagger(TrainedComponent[Tagger]):
     """Sets `token._.sbd_clause` to the level of the clause boundary before the token:
@@ -61,8 +59,11 @@ class ClauseTagger(TrainedComponent[Tagger]):
     def set_annotations(self, docs: Sequence[Doc], predictions: tuple[Batch, np.ndarray]) -> None:
         """Write what `predict` gave for these Docs."""
         batch, levels = predictions
-        found = ((levels > 0) & (batch.tokens >= 0)).nonzero()[0]
-        batch.write(CLAUSE, batch.cuts[found], _NAMES[levels[found]].tolist())
+        found = levels.nonzero()[0]
+        found = found[batch.tokens[found] >= 0]
+        batch.write(
+            CLAUSE, batch.cuts[found], [LEVEL_NAMES[level] for level in levels[found].tolist()]
+        )
 
     def add_held_out_feature(self, batches: Sequence[LabelledWords]) -> None:
         """Add the `clause` column, from taggers that were each trained on the other fold."""

@@ -76,7 +76,7 @@ class Detector(TrainedComponent[Model]):
         """The Docs' sentence starts, or None if they have no tokens. The options, where given,
         stand in for the component's settings."""
         flags = np.concatenate([doc.to_array([SENT_START, DEP]).reshape(-1, 2) for doc in docs])
-        if flags[:, 1].any():
+        if np.count_nonzero(flags[:, 1]):
             raise InputError(
                 f"'{self.name}' cannot change the sentences of a Doc that has been parsed. Put it "
                 f"before the parser: nlp.add_pipe('{self.factory}', before='parser'), or use "
@@ -95,7 +95,7 @@ class Detector(TrainedComponent[Model]):
             batch.words.columns[column] = FEATURES[column].read(batch)
         marks = marks or self.marks
         add_evidence(batch, marks=marks != "ignore")
-        preset = flags[:, 0].view(np.int64) * (not self.overwrite)
+        preset = np.zeros(len(flags), np.int64) if self.overwrite else flags[:, 0].view(np.int64)
         threshold = self.threshold if threshold is None else threshold
         return find_starts(
             model, batch, preset, threshold=threshold, strong_clauses=strong, marks=marks

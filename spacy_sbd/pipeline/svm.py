@@ -22,6 +22,8 @@ from .scorers import boundary_offsets
 
 # A small dev set can put its best threshold anywhere; a calibrated model's is in this range.
 _THRESHOLDS = (0.2, 0.6)
+# Speech unlike the training text scores lower, so near ties in F go to the lower threshold.
+_SLACK = 0.002
 
 
 class SvmDetector(Detector[SvmModel]):
@@ -140,7 +142,7 @@ class SvmDetector(Detector[SvmModel]):
                 labels.append(np.isin(found.batch.token_offsets[inner], true))
                 boundaries += len(true)
         if boundaries:
-            best = best_cutoff(np.concatenate(scores), np.concatenate(labels), boundaries)
+            best = best_cutoff(np.concatenate(scores), np.concatenate(labels), boundaries, _SLACK)
             self.trained.threshold = float(np.clip(best, *_THRESHOLDS))
 
 

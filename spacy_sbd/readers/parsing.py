@@ -20,7 +20,8 @@ _FINAL_EVENT = re.compile(r"^A (.*)", re.MULTILINE)
 _UNFINISHED = {"failed", "error", "queued", "started", "processing", "in_progress", "running"}
 _NO_SPEECH = {"o", "NoMatch", "InitialSilenceTimeout", "EndOfDictation"}
 _TIME_KEY = re.compile(
-    r"(?i)(?:start|begin|end|offset|from|onset|ts|t0|time_?stamps?)(?:$|_|time|ms|sec)|time$|開始"
+    r"(?i)(?:start|begin|end|offset|from|onset|ts|t0|time_?stamps?)"
+    r"(?:$|_(?!char|estimated)|time|ms|sec)|time$|開始"
 )
 _SPEAKER_KEY = re.compile(
     r"(?i)(?:speaker|spk|talker|participant|role|話者|発言者)s?_?(?:id|name|label|tag|no|名)?s?$|name$"

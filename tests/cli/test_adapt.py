@@ -39,6 +39,13 @@ def test_it_learns_a_habit_and_goes_on_from_its_own_model(adapt, tmp_path):
         adapt(second)
 
 
+def test_it_learns_an_end_that_the_model_never_considered(adapt, tmp_path, sample_sentences):
+    talk = zip(PAIRS, sample_sentences, strict=False)
+    adapt("".join(f"次は{a}の。{b}から始めます。{other}" for (a, b), other in talk))
+    text = "次は切符の椅子から始めます"
+    assert [len(texts(text, nlp=model)) for model in (None, tmp_path / "model")] == [1, 2]
+
+
 def test_it_writes_no_model_where_there_is_nothing_to_gain(adapt, tmp_path, sample_text):
     with pytest.raises(InputError, match="no gain"):
         adapt(spacy_sbd.render(sample_text, "jsonl"), name="mine.jsonl")

@@ -58,6 +58,12 @@ def test_sentences_speakers_and_times_are_final(save):
         assert facts(split(transcript, threshold=0.01, strong_clauses=True)) == facts(CORRECTED)
 
 
+@pytest.mark.filterwarnings("error::spacy_sbd.InputWarning")
+def test_untimed_ones_are_read_back_without_a_warning(tmp_path):
+    spacy_sbd.write("今日は晴れです明日は雨です", tmp_path / "own.jsonl")
+    assert render(spacy_sbd.read(tmp_path / "own.jsonl")) == "今日は晴れです\n明日は雨です\n"
+
+
 def test_they_can_be_split_afresh(save):
     path = save([line("A", 0, "今日は会議がありました。", "明日は休みです。")])
     assert len(split(spacy_sbd.read(path, format="whisper"))) == 2

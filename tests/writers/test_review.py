@@ -231,6 +231,31 @@ def test_playing_from_a_sentence_or_gap(show, tmp_path):
     expect(page.locator(".playing .text")).to_have_text(TEXTS[3])
 
 
+RECORD_A_CANVAS = """async () => {
+  const canvas = Object.assign(document.createElement("canvas"), { width: 64, height: 48 });
+  const painting = setInterval(() => canvas.getContext("2d").fillRect(0, 0, 9, 9), 20);
+  const recorder = new MediaRecorder(canvas.captureStream(), { mimeType: "video/webm" });
+  const parts = [];
+  await new Promise((done) => {
+    recorder.ondataavailable = ({ data }) => parts.push(data) > 5 && done();
+    recorder.start(100);
+  });
+  clearInterval(painting);
+  return [...new Uint8Array(await new Blob(parts).arrayBuffer())];
+}"""
+
+
+def test_a_video_shows_its_picture_and_plays(show, tmp_path):
+    page = show()
+    (tmp_path / "talk.webm").write_bytes(bytes(page.evaluate(RECORD_A_CANVAS)))
+    page.set_input_files("#media", tmp_path / "talk.webm")
+    player = page.locator("video")
+    expect(player).to_have_js_property("videoWidth", 64)
+    expect(player).not_to_have_class("audio")
+    page.locator("main .time").first.click()
+    page.wait_for_function("() => document.querySelector('video').currentTime > 0")
+
+
 def test_labels_follow_the_browsers_language(show):
     expect(show().get_by_role("button", name="Save JSONL")).to_be_visible()
     page = show(locale="ja-JP")

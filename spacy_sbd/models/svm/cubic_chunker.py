@@ -112,6 +112,7 @@ class CubicChunker:
     kind: ClassVar[str] = "cubic"
     reach: ClassVar[Context] = Context(behind=4, ahead=3)
     judges_stops: ClassVar[bool] = False
+    reads_register: ClassVar[bool] = False
 
     candidates: np.ndarray
     templates: Templates

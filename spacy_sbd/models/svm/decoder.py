@@ -26,18 +26,19 @@ def decode(words: WordTable, scores: GapScores, fixed: np.ndarray, threshold: fl
 
     `fixed` holds FORCED, FREE or FORBIDDEN for each word; a talk's first word is FORCED.
     """
-    free = fixed[scores.gaps] == FREE
-    gaps, probabilities = scores.gaps[free], 1 / (1 + np.exp(-scores.log_odds[free]))
+    free = (fixed[scores.gaps] == FREE).nonzero()[0]
+    gaps, probabilities = scores.gaps[free], 1 / (1 + np.exp(-scores.log_odds.take(free, 0)))
     if probabilities.shape[1] == 1:
         probabilities = probabilities.repeat(STATES, axis=1)
     starts = fixed == FORCED
+    word_probabilities = starts.astype(np.float64)
     # Bit s says whether the gap is a boundary in state s.
-    verdicts = (probabilities >= threshold) @ _STATE_BITS
-    starts[gaps[verdicts == (1 << STATES) - 1]] = True
-    doubtful = (verdicts > 0) & ~starts[gaps]
-    if doubtful.any():
+    verdicts = (probabilities >= threshold).dot(_STATE_BITS)
+    sure = verdicts == (1 << STATES) - 1
+    starts[gaps[sure]] = True
+    doubtful = (verdicts.astype(bool) ^ sure).nonzero()[0]
+    if len(doubtful):
         _settle(starts, gaps[doubtful], verdicts[doubtful])
-    word_probabilities = (fixed == FORCED).astype(np.float64)
     word_probabilities[gaps] = probabilities[np.arange(len(gaps)), states_at(starts, gaps)]
     _cap_lengths(words, starts, fixed)
     return Boundaries(starts, word_probabilities)

@@ -61,7 +61,7 @@ class SvmModel:
         return (replace(self, chunker=chunker) for chunker in self.chunker.adapted(batches, costs))
 
     def score(self, words: WordTable) -> GapScores:
-        describe(words, self.classes)
+        describe(words, self.classes, register=self.chunker.reads_register)
         return self.chunker.score(words)
 
     def decode(
@@ -70,7 +70,8 @@ class SvmModel:
         return decode(words, scores, fixed, self.threshold if threshold is None else threshold)
 
 
-def describe(words: WordTable, classes: np.ndarray) -> None:
+def describe(words: WordTable, classes: np.ndarray, *, register: bool = True) -> None:
     """Add the `register` and `class` columns, which the text features and the network read."""
-    add_register(words)
+    if register:
+        add_register(words)
     words.columns["class"] = classes_of(classes, words.columns["norm"])

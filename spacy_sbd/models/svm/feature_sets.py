@@ -40,7 +40,7 @@ CLAUSE_FEATURES = Templates(
         """
         word-2, word-1, word+1, word+2, reading-1, kind-2, kind-1, kind+1, kind+2
         word-2 word-1, word-1 word+1, word+1 word+2, pos-1 word+1
-        shape-2 shape-1, shape-1 shape+1, shape-1 word+1s
+        shape-2 shape-1, shape-1 shape+1, shape-1 word+1
         shape-3 shape-2 shape-1, shape-2 shape-1 shape+1, shape-1 shape+1 shape+2
         """
     )

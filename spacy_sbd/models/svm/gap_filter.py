@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..words import LabelledWords, WordTable
-from .fitting import fit_svm, sampled_rows
+from .fitting import feature_rows, fit_svm, sampled_rows
 from .templates import Templates
 
 # Saved filters depend on these.
@@ -28,8 +28,19 @@ def fit_filter(batches: Sequence[LabelledWords]) -> np.ndarray:
     return np.rint(256 * (fit.weights + (fit.bias - _LOWEST_MARGIN) / len(_KEYS))).astype(np.int16)
 
 
+def widened(table: np.ndarray, batches: Sequence[LabelledWords]) -> np.ndarray:
+    """The filter, opened to the boundaries that it misses here, and to those between such words."""
+    ends = [np.flatnonzero((batch.labels > 0) & (batch.weights > 0)) for batch in batches]
+    rows = feature_rows(_KEYS, _BITS, [batch.words for batch in batches], ends)
+    raised = np.zeros_like(table)
+    np.maximum.at(raised, rows[:, 0], 1 - table.take(rows).sum(axis=1))
+    return table + raised
+
+
 def passes_filter(table: np.ndarray, words: WordTable) -> np.ndarray:
     """For each word, whether the gap before it is a candidate."""
+    if words.filter_keys is None:
+        words.filter_keys = np.concatenate(list(_KEYS.indices(words, words.gaps, _BITS)), axis=1)
     passes = np.zeros(len(words), bool)
-    passes[words.gaps] = _KEYS.sums(table, words, words.gaps) > 0
+    passes[words.gaps] = np.add.reduce(table.take(words.filter_keys), 0, np.int32) > 0
     return passes

@@ -74,14 +74,17 @@ def describe_context(
     words: WordTable, gaps: np.ndarray, margins: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Add the context block's columns. Returns the gaps that it should score, and their margins."""
-    classes, density = np.zeros((2, len(words)), np.uint8)
-    likely = np.zeros(len(words), bool)
-    classes[gaps], likely[gaps] = _MARGINS.searchsorted(margins), margins > 0
-    hopeful = (margins > _HOPELESS) | (words.columns["cues"][gaps] > 0)
+    classes, density = np.zeros(len(words), np.uint8), np.zeros(len(words), np.uint8)
+    classes[gaps] = _MARGINS.searchsorted(margins)
+    likely = gaps[margins > 0.0]
+    hopeful = np.logical_or(margins > _HOPELESS, words.columns["cues"][gaps])
     gaps, margins = gaps[hopeful], margins[hopeful]
     # Among short sentences a doubtful gap is probably one more end, and among long ones not.
-    history = np.minimum(gaps - words.first[gaps], HISTORY_SPAN)
-    shares = words.count_before(likely, gaps, HISTORY_SPAN) / history
-    density[gaps] = (_DENSITIES.searchsorted(shares) + 1) * (history > _SHORTEST_HISTORY)
+    oldest = np.maximum(gaps - HISTORY_SPAN, words.first[gaps])
+    history = gaps - oldest
+    known = (history > _SHORTEST_HISTORY).nonzero()[0]
+    if len(known):
+        shares = (likely.searchsorted(gaps) - likely.searchsorted(oldest)) / history
+        density[gaps[known]] = _DENSITIES.searchsorted(shares[known]) + 1
     words.columns.update(margin=classes, density=density)
     return gaps, margins

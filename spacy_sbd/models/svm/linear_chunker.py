@@ -14,12 +14,13 @@ import numpy as np
 
 from ...errors import InputError
 from ..boundary_model import Context, GapScores
+from ..gap_evidence import Evidence
 from ..storage import State
 from ..words import REACH_BACK, LabelledWords, WordTable, gather
 from .decoder import STATES, states_at
 from .feature_sets import CONTEXT
 from .fitting import WeightTable, feature_rows, fit_focused, fit_svm, fit_with_held_out, subsample
-from .gap_filter import fit_filter, passes_filter
+from .gap_filter import fit_filter, passes_filter, widened
 from .history import HISTORY_SPAN, REGISTER_SPAN, cue_columns, describe_context
 from .network import CONTEXT as NETWORK_CONTEXT
 from .network import Network
@@ -90,7 +91,8 @@ class LinearChunker:
     ) -> Iterator["LinearChunker"]:
         """This model with its text block moved towards a few more talks, for each C in turn."""
         text, words = self.text, [batch.words for batch in batches]
-        gaps = [_candidate_gaps(self.candidates, batch.words) for batch in batches]
+        candidates = widened(self.candidates, batches)
+        gaps = [_candidate_gaps(candidates, batch.words) for batch in batches]
         gaps = [at[batch.weights[at] > 0] for batch, at in zip(batches, gaps, strict=True)]
         labels, weights = gather(batches, gaps, "labels") > 0, gather(batches, gaps, "weights")
         _require_both(labels)
@@ -103,7 +105,8 @@ class LinearChunker:
             if (scale := fit.offset_weights[0]) <= 0:
                 raise InputError("These boundaries are too unlike sentence ends to adapt to.")
             changes = fit.weights[: len(used)] / scale
-            yield replace(self, text=text.shifted(used, changes, fit.bias / scale))
+            moved = text.shifted(used, changes, fit.bias / scale)
+            yield replace(self, candidates=candidates, text=moved)
 
     @classmethod
     def from_state(cls, state: State) -> "LinearChunker":
@@ -123,6 +126,10 @@ class LinearChunker:
         behind, ahead = map(max, text, NETWORK_CONTEXT if self.network else text)
         return Context(behind + HISTORY_SPAN, ahead)
 
+    @property
+    def reads_register(self) -> bool:
+        return "register" in self.text.templates.columns
+
     def _text_margins(self, words: WordTable, gaps: np.ndarray) -> np.ndarray:
         return _margins(self.text, self.network, self.network_weight, words, gaps)
 
@@ -130,23 +137,20 @@ class LinearChunker:
         """Log odds for each candidate gap and decoder state."""
         gaps = _candidate_gaps(self.candidates, words)
         gaps, margins = describe_context(words, gaps, self._text_margins(words, gaps))
-        slope, log_odds = self.calibration[0], np.full(len(gaps), self.calibration[1])
-        views = self.text_weight * margins
-        if self.evidence_weights:
-            trust = weigh_evidence(words, gaps, margins)
-            views += trust.odds @ self.evidence_weights
-            log_odds += trust.careful
-        else:
+        slope, intercept = self.calibration
+        shared = slope * self.text_weight * margins + intercept
+        if not self.evidence_weights:
             words.columns.update(cue_columns(words, gaps))
-        totals = views[:, None] + self.context.margins(words, gaps)
-        return GapScores(gaps, slope * totals + log_odds[:, None])
+        elif trust := weigh_evidence(words, gaps, margins):
+            shared += slope * (trust.odds @ self.evidence_weights) + trust.careful
+        return GapScores(gaps, slope * self.context.margins(words, gaps) + shared[:, None])
 
 
 def _margins(
     text: WeightTable, network: Network | None, weight: float, words: WordTable, gaps: np.ndarray
 ) -> np.ndarray:
     margins = text.margins(words, gaps)
-    return margins + weight * network.log_odds(words, gaps)[:, 0] if network else margins
+    return margins + weight * network.log_odds(words, gaps) if network else margins
 
 
 def _blend(
@@ -159,9 +163,7 @@ def _blend(
     from sklearn.svm import LinearSVC
 
     pairs = zip((batch.words for batch in batches), gaps, strict=True)
-    views = np.concatenate(
-        [np.c_[text.margins(*pair), network.log_odds(*pair)[:, 0]] for pair in pairs]
-    )
+    views = np.concatenate([np.c_[text.margins(*pair), network.log_odds(*pair)] for pair in pairs])
     labels = gather(batches, gaps, "labels")
     _require_both(labels)
     svm = LinearSVC(dual=False).fit(views, labels, sample_weight=gather(batches, gaps, "weights"))
@@ -180,7 +182,7 @@ def _require_both(labels: np.ndarray) -> None:
 def _candidate_gaps(candidates: np.ndarray, words: WordTable) -> np.ndarray:
     passes = passes_filter(candidates, words)
     words.columns["filtered"] = (~passes).view(np.uint8)
-    return (passes | (words.columns["cues"] > 0)).nonzero()[0]
+    return (words.columns["cues"] | passes.view(np.uint8)).nonzero()[0]
 
 
 def _fit_context(
@@ -199,7 +201,8 @@ def _fit_context(
         starts[words.first] = True
         starts[at[margins > 0]] = True
         at, margins = describe_context(words, at, margins)
-        offsets.append(np.c_[margins, weigh_evidence(words, at, margins).odds])
+        trust = weigh_evidence(words, at, margins)
+        offsets.append(np.c_[margins, trust.odds if trust else np.zeros((len(at), len(Evidence)))])
         # Each feature counts once by itself, and once together with the state.
         static = context.rows(words, at, _CONTEXT_BITS) * _SLOTS
         rows.append(

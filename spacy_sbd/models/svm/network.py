@@ -1,10 +1,11 @@
-"""A small convolutional network that gives the SVM a second view of each gap.
+"""A small network that gives the SVM a second view of each gap.
 
-Each word is a sum of embeddings. Three residual layers mix it with its neighbours, and a hidden
-layer reads the two words beside the gap together with the style of the talk so far.
+Each word is a sum of embeddings, which a convolution mixes with its neighbours. Two hidden layers
+read six words around the gap, and the style of the talk so far. Only the convolution runs at
+every word, and its products are worked out once for each word type.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from operator import iadd
@@ -15,28 +16,27 @@ from thinc.api import Model
 
 from ..boundary_model import Context
 from ..storage import State
-from ..words import PADDING, WordTable
+from ..words import WordTable
 
-# Saved networks depend on these. Each layer reads the words at three distances, none
-# beyond the blank words between talks, so that talks never see each other.
-TAPS = ((-1, 0, 1), (-2, 0, 2), (-4, -2, 0))
+# Saved networks depend on these. Place 0 is the word after the gap.
+TAPS, PLACES = (slice(-2), slice(1, -1), slice(2, None)), (-6, -4, -2, -1, 0, 2)
 STYLE_SPAN, _STYLE_PRIOR = 128, 10.0
 EMBEDDED = ("word", "norm", "kind", "ending", "shape", "class")
 KEY_BITS = 22
-CONTEXT = Context(STYLE_SPAN - sum(taps[0] for taps in TAPS), 1 + sum(taps[-1] for taps in TAPS))
+CONTEXT = Context(STYLE_SPAN + 1, PLACES[-1] + 2)
 
+_READ = np.array([*PLACES, -1, -1 - STYLE_SPAN])[:, None]  # and the two ends of the style's span
 _SALTS = (np.arange(len(EMBEDDED), dtype=np.uint32)[:, None] * 2 + 1) * np.uint32(0x9E3779B1)
 _MIXERS = np.full(len(EMBEDDED), 0x9E3779B97F4A7C15, np.uint64).cumprod()
-_BLANKS = np.full(PADDING, -1)
 _BLOCK = 3072  # words at a time, so that the layers stay in the cache
 _FEW = 300  # so few words repeat too little to be worth sorting into types
 # Sums of floats differ in their last bits with the batch. Rounding hides that.
-_STEP = 1 / 32
+_STEP = np.float64(1 / 32)
 
 
 class NetworkInput(NamedTuple):
     rows: np.ndarray  # (embedded columns, words) rows of the embedding table; 0 for none
-    first: np.ndarray  # (words,) the first word of each word's talk; for a blank word, a later one
+    first: np.ndarray  # (words,) the first word of each word's talk
     gaps: np.ndarray  # (gaps,) those to score
     dropout: np.ndarray | None = None  # (words, width) factors for the embeddings, in training
 
@@ -46,82 +46,67 @@ def keys_of(words: WordTable) -> np.ndarray:
     return np.array([words.columns[name] for name in EMBEDDED], np.uint32) * _SALTS >> 32 - KEY_BITS
 
 
-def talk_starts(words: WordTable) -> np.ndarray:
-    """`NetworkInput.first` for a table of words."""
-    return np.where(words.columns["role"] > 0, words.first, len(words))
-
-
 def make_model(params: dict[str, Any]) -> Model:
-    """The Thinc model from `NetworkInput` to (gaps, outputs) log odds. Its backward pass returns
-    the gradient of each word's embedding, since a batch touches few rows of the table."""
-    return Model("sbd_network", _forward, params=params)
+    """The Thinc model from `NetworkInput` to (gaps,) log odds. Its backward pass returns the
+    gradient of each word's embedding, since a batch touches few rows of the table."""
+
+    def forward(model: Model, inputs: NetworkInput, is_train: bool) -> tuple[np.ndarray, Callable]:
+        log_odds, backward = _forward({n: model.get_param(n) for n in model.param_names}, inputs)
+        return log_odds, lambda d_output: backward(d_output, model.inc_grad)
+
+    return Model("sbd_network", forward, params=params)
 
 
-def _forward(model: Model, inputs: NetworkInput, is_train: bool) -> tuple[np.ndarray, Callable]:
+def _forward(weights: dict[str, Any], inputs: NetworkInput) -> tuple[np.ndarray, Callable]:
+    # On short text each call counts, and `dot` and `take` cost less than `@` and indexing.
     rows, first, gaps, dropout = inputs
-    weights: dict[str, Any] = {name: model.get_param(name) for name in model.param_names}
-    size, width = len(first), weights["embed"].shape[1]
-    blank = (first > np.arange(size)).nonzero()[0]
-    rows, types = _distinct(rows) if size > _FEW and not is_train else (rows, np.arange(size))
-    embedded = np.zeros((rows.shape[1] + 1, width), np.float32)  # the last is for blank words
-    np.add.reduce(weights["embed"].take(rows, axis=0), out=embedded[:-1])
+    many = len(first) > _FEW and dropout is None
+    rows, types = _distinct(rows) if many else (rows, np.arange(len(first)))
+    embedded = np.add.reduce(weights["embed"].take(rows, 0))
     if dropout is not None:
-        embedded[:-1] *= dropout
-    types[blank] = -1
-    types = np.concatenate([_BLANKS, types, _BLANKS])
-    padded = embedded.take(types, axis=0)
-    state = padded[PADDING:-PADDING]
-    layers, zeros = [], np.zeros(width, np.float32)  # quicker to compare with than a scalar
-    for layer, taps in enumerate(TAPS):
-        mix, spans = weights[f"mix{layer}"], _spans(taps, size)
-        if layer == 0 and len(embedded) < size:  # each type is mixed once, not each word
-            parts = zip(embedded @ mix.reshape(-1, width, width), spans, strict=True)
-            change = reduce(iadd, (part.take(types[span], axis=0) for part, span in parts))
-        else:
-            window = np.concatenate([padded[span] for span in spans], axis=1)
-            change = window @ mix
-        change += weights[f"bias{layer}"]
-        np.maximum(change, zeros, out=change)
-        change[blank] = 0
-        state += change
-        if is_train:
-            layers.append((window, change > 0))
-    oldest = np.maximum(gaps - STYLE_SPAN, first[gaps])
-    shares = 1 / (gaps - oldest + _STYLE_PRIOR)[:, None]
-    totals = (state @ weights["style"]).cumsum(axis=0, dtype=np.float64)
-    style = ((totals[gaps - 1] - totals[oldest - 1]) * shares).astype(np.float32)
-    seen = np.concatenate([state[gaps - 1], state[gaps], style], axis=1)
-    hidden = np.maximum(seen @ weights["hidden"] + weights["hidden_bias"], 0)
+        embedded *= dropout
+    state = embedded.take(types, 0)
+    tapped = zip(TAPS, weights["mix"], strict=True)
+    mixed = reduce(iadd, [embedded.dot(mix).take(types[tap], 0) for tap, mix in tapped])
+    zeros = np.zeros(state.shape[1], np.float32)  # quicker to compare with than a scalar
+    state[1:-1] += np.maximum(mixed, zeros, out=mixed)
 
-    def backward(d_output: np.ndarray) -> np.ndarray:
-        def affine(name: str, bias: str, given: np.ndarray, d_result: np.ndarray) -> np.ndarray:
-            model.inc_grad(name, given.T @ d_result)
-            model.inc_grad(bias, d_result.sum(axis=0))
+    # Nothing is read before the blank word that opens a gap's talk.
+    places = np.maximum(gaps + _READ, first.take(gaps) - 1)
+    last, oldest = places[-2:]
+    shares = (last - oldest + _STYLE_PRIOR)[:, None]
+    totals = np.add.accumulate(state.dot(weights["style"]), 0, np.float64)
+    style = ((totals.take(last, 0) - totals.take(oldest, 0)) / shares).astype(np.float32)
+    seen = state.take(places[:-2].T, 0).reshape(-1, len(weights["near"]))
+    lower = seen.dot(weights["near"])
+    lower += style.dot(weights["far"])
+    np.maximum(lower, zeros, out=lower)
+    upper = np.maximum(lower.dot(weights["upper"]), zeros)
+    hidden = lower + upper
+
+    def backward(d_output: np.ndarray, add: Callable) -> np.ndarray:
+        def product(name: str, given: np.ndarray, d_result: np.ndarray) -> np.ndarray:
+            add(name, given.T @ d_result)
             return d_result @ weights[name].T
 
-        d_hidden = affine("output", "output_bias", hidden, d_output) * (hidden > 0)
-        d_seen = affine("hidden", "hidden_bias", seen, d_hidden)
-        d_totals, d_style = np.zeros(totals.shape), d_seen[:, 2 * width :] * shares
-        d_totals[gaps - 1] = d_style
-        np.subtract.at(d_totals, oldest - 1, d_style)
-        d_styles: Any = d_totals[::-1].cumsum(axis=0)[::-1].astype(np.float32)
-        model.inc_grad("style", state.T @ d_styles)
-        d_padded = np.pad(d_styles @ weights["style"].T, ((PADDING, PADDING), (0, 0)))
-        d_state = d_padded[PADDING:-PADDING]
-        d_state[gaps - 1] += d_seen[:, :width]
-        d_state[gaps] += d_seen[:, width : 2 * width]
-        for layer, (window, active) in reversed(list(enumerate(layers))):
-            d_window = affine(f"mix{layer}", f"bias{layer}", window, d_state * active)
-            for span, d_tap in zip(_spans(TAPS[layer], size), np.hsplit(d_window, 3), strict=True):
-                d_padded[span] += d_tap
-        d_state[blank] = 0
+        add("bias", d_output.sum(keepdims=True))
+        d_hidden = product("output", hidden, d_output[:, None])
+        d_lower = (d_hidden + product("upper", lower, d_hidden * (upper > 0))) * (lower > 0)
+        d_totals, d_style = np.zeros(totals.shape), product("far", style, d_lower) / shares
+        d_totals[last] = d_style
+        np.subtract.at(d_totals, oldest, d_style)
+        d_state = product("style", state, d_totals[::-1].cumsum(axis=0)[::-1].astype(np.float32))
+        d_seen = np.hsplit(product("near", seen, d_lower), len(PLACES))
+        for read, d_place in zip(places, d_seen, strict=False):
+            runs = np.diff(read, prepend=-1).nonzero()[0]  # an opening blank is read many times
+            d_state[read[runs]] += np.add.reduceat(d_place, runs)
+        d_mixed = d_state[1:-1] * (mixed > 0)
+        add("mix", np.array([embedded[tap].T @ d_mixed for tap in TAPS]))
+        for tap, mix in zip(TAPS, weights["mix"], strict=True):
+            d_state[tap] += d_mixed @ mix.T
         return d_state if dropout is None else d_state * dropout
 
-    return hidden @ weights["output"] + weights["output_bias"], backward
-
-
-def _spans(taps: tuple[int, ...], size: int) -> list[slice]:
-    return [slice(PADDING + tap, PADDING + tap + size) for tap in taps]
+    return hidden.dot(weights["output"])[:, 0] + weights["bias"], backward
 
 
 def _distinct(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -152,17 +137,20 @@ class Network:
         return {name: getattr(self, name) for name in ("slots", "codes", "scales", "weights")}
 
     @cached_property
-    def _model(self) -> Model:
-        return make_model({**self.weights, "embed": self.codes * self.scales})
+    def _weights(self) -> dict[str, np.ndarray]:
+        return {**self.weights, "embed": self.codes * self.scales}
 
     def log_odds(self, words: WordTable, gaps: np.ndarray) -> np.ndarray:
-        """(gaps, outputs) for rising `gaps`. The first output is for a sentence boundary."""
-        rows, first = self.slots.take(keys_of(words)), talk_starts(words)
-        parts = []
-        for start in range(0, len(words), _BLOCK):
-            low, high = max(start - CONTEXT.behind - 2, 0), start + _BLOCK + CONTEXT.ahead + 1
-            # Each block opens with a blank word, and reads enough for its first gap.
-            starts = np.maximum(first[low:high] - low, 1)
-            within = gaps[gaps.searchsorted(start) : gaps.searchsorted(start + _BLOCK)] - low
-            parts.append(self._model.predict(NetworkInput(rows[:, low:high], starts, within)))
-        return np.rint(np.concatenate(parts) / _STEP).astype(np.float64) * _STEP
+        """Those of a sentence boundary at each of `gaps`, which rise."""
+        whole = NetworkInput(self.slots.take(keys_of(words)), words.first, gaps)
+        blocks = [whole] if len(words.first) <= _BLOCK else _blocks(whole)
+        found = np.concatenate([_forward(self._weights, block)[0] for block in blocks])
+        return np.rint(found / _STEP) * _STEP
+
+
+def _blocks(whole: NetworkInput) -> Iterator[NetworkInput]:
+    rows, first, gaps, _ = whole
+    for start in range(0, len(first), _BLOCK):
+        low, high = max(start - CONTEXT.behind - 2, 0), start + _BLOCK + CONTEXT.ahead + 1
+        within = gaps[gaps.searchsorted(start) : gaps.searchsorted(start + _BLOCK)]
+        yield NetworkInput(rows[:, low:high], first[low:high] - low, within - low)

@@ -10,12 +10,12 @@ from ..words import PADDING, LabelledWords
 from .network import (
     CONTEXT,
     KEY_BITS,
+    PLACES,
     TAPS,
     Network,
     NetworkInput,
     keys_of,
     make_model,
-    talk_starts,
 )
 
 _WIDTH, _STYLES = 64, 8
@@ -35,9 +35,7 @@ def fit_network(batches: Sequence[LabelledWords], passes: float) -> Network:
     slots = _choose_slots(batches)
     rows = np.concatenate([slots.take(keys_of(batch.words)) for batch in batches], axis=1)
     bases = np.cumsum([0, *(len(batch.words) for batch in batches)])
-    first = np.concatenate(
-        [talk_starts(b.words) + at for b, at in zip(batches, bases, strict=False)]
-    )
+    first = np.concatenate([b.words.first + at for b, at in zip(batches, bases, strict=False)])
     labels, weights = (
         np.concatenate([getattr(b, n) for b in batches]) for n in ("labels", "weights")
     )
@@ -55,11 +53,12 @@ def fit_network(batches: Sequence[LabelledWords], passes: float) -> Network:
         taught = (weights[words] > 0) & (along > PADDING + 2) & (along <= _WINDOW - CONTEXT.ahead)
         given = rows[:, words]
         given[:2, rng.random(len(words)) < _WORD_DROPOUT] = 0
+        given[:, along < PADDING] = rows[:, :1]
         kept = (rng.random((len(words), _WIDTH), np.float32) > _DROPOUT) / np.float32(1 - _DROPOUT)
         log_odds, backward = model.begin_update(
             NetworkInput(given, talks, taught.nonzero()[0], kept)
         )
-        errors = 1 / (1 + np.exp(-log_odds)) - labels[words[taught], None]
+        errors = 1 / (1 + np.exp(-log_odds)) - labels[words[taught]]
         d_words = backward((errors * (10 / len(words))).astype(np.float32))
         optimizer.learn_rate = rate = _LEARNING_RATE * min((step + 1) / _WARM_UP, 1 - step / steps)
         model.finish_update(optimizer)
@@ -85,15 +84,14 @@ def _untrained(rows: int, rng: np.random.Generator) -> Model:
 
     params = {
         "embed": rng.normal(0, 0.1, (rows, _WIDTH)),
+        "mix": matrix(len(TAPS) * _WIDTH, _WIDTH, 0.6).reshape(-1, _WIDTH, _WIDTH),
         "style": matrix(_WIDTH, _STYLES, 1),
-        "hidden": matrix(2 * _WIDTH + _STYLES, _WIDTH, 1),
-        "hidden_bias": np.zeros(_WIDTH),
+        "near": matrix(len(PLACES) * _WIDTH, _WIDTH, 1),
+        "far": matrix(_STYLES, _WIDTH, 0.3),
+        "upper": matrix(_WIDTH, _WIDTH, 0.6),
         "output": matrix(_WIDTH, 1, 0.3),
-        "output_bias": np.full(1, -2.5),
+        "bias": np.full(1, -2.5),
     }
-    for layer, taps in enumerate(TAPS):
-        params[f"mix{layer}"] = matrix(len(taps) * _WIDTH, _WIDTH, 0.6)
-        params[f"bias{layer}"] = np.zeros(_WIDTH)
     return make_model({name: value.astype(np.float32) for name, value in params.items()})
 
 

@@ -68,9 +68,10 @@ class Tagger:
         gaps = passes_filter(self.candidates, words).nonzero()[0]
         margins = self.table.margins(words, gaps)
         least = threshold[gaps] if isinstance(threshold, np.ndarray) else threshold
-        best = margins.argmax(axis=1)
+        choices = np.empty((len(gaps), 1 + margins.shape[1]))
+        choices[:, 0], choices[:, 1:] = least, margins
         labels = np.zeros(len(words), np.uint8)
-        labels[gaps] = (best + 1) * (margins[np.arange(len(gaps)), best] > least)
+        labels[gaps] = choices.argmax(axis=1)
         return labels
 
 

@@ -47,16 +47,18 @@ class Trust(NamedTuple):
     careful: np.ndarray  # (gaps,) log odds that make a careful person's stops the only ends
 
 
-def weigh_evidence(words: WordTable, gaps: np.ndarray, margins: np.ndarray) -> Trust:
+def weigh_evidence(words: WordTable, gaps: np.ndarray, margins: np.ndarray) -> Trust | None:
     """Judge the evidence at `gaps`, given their text margins. A kind that the talk has not lately
-    had adds nothing. Also adds the columns `seen`, for which kinds it has had, and `odds_*`."""
+    had adds nothing, and no evidence at all gives None. Also adds the columns `seen`, for which
+    kinds it has had, and `odds_*`."""
     cues = words.columns["cues"][gaps]
+    if not np.count_nonzero(cues):
+        words.columns.update(dict.fromkeys(_COLUMNS, np.zeros(len(words), np.uint8)))
+        return None
     odds, careful = np.zeros((len(gaps), len(Evidence))), np.zeros(len(gaps))
     columns = np.zeros((len(_COLUMNS), len(words)), np.uint8)
     words.columns.update(zip(_COLUMNS, columns, strict=True))
     present = int(np.bitwise_or.reduce(cues))
-    if not present:
-        return Trust(odds, careful)
     chances = 1 / (1 + np.exp(-_LOG_ODDS_PER_MARGIN * margins))
     oldest = gaps.searchsorted(np.maximum(gaps - HISTORY_SPAN, words.first[gaps]))
     for kind, cue in enumerate(Evidence):

@@ -138,7 +138,7 @@ def test_search_equals_brute_force(order):
         candidates, beta = gaps[rng.random(len(gaps)) < 0.8], rng.uniform(-1, 3)
         gains = model.gains(tokens, candidates, first[candidates])
         scores = GapScores(candidates, gains[:, None] + beta)
-        starts, chances = search(model, tokens, WordTable({}, {}, first, gaps), scores, fixed, beta)
+        starts, chances = search(model, tokens, WordTable({}, first, gaps), scores, fixed, beta)
         assert ((chances >= 0) & (chances <= 1)).all()
         for talk, start in zip(talks, firsts, strict=True):
             places = range(start, start + len(talk))

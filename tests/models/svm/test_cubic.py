@@ -22,7 +22,7 @@ def random_sample(seed, length):
     columns |= {"shape": tags, "pos": tags, "cues": tags * 0}
     labels = (np.roll(tags, 1) == 1) & ((columns["clause"] == 1) != (columns["relative"] == 1))
     gaps = np.arange(PADDING + 1, PADDING + length)
-    words = WordTable(columns, {}, np.full(len(tags), PADDING), gaps)
+    words = WordTable(columns, np.full(len(tags), PADDING), gaps)
     weights = np.isin(np.arange(len(tags)), gaps).astype(float)
     return LabelledWords(
         words,

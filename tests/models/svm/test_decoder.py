@@ -12,7 +12,7 @@ LONGEST_IN_STATE = (1, 2, 4, 7, 12, 20, 34)
 @pytest.mark.parametrize("seed", range(5))
 def test_decoding_equals_a_plain_loop(seed, columns):
     rng, size = np.random.default_rng(seed), 600
-    words = WordTable({}, {}, np.zeros(size, int), np.arange(1, size))
+    words = WordTable({}, np.zeros(size, int), np.arange(1, size))
     gaps = np.sort(rng.choice(words.gaps, size // 2, replace=False))
     odds = rng.normal(-3, 1.5, (len(gaps), 1)) + rng.normal(0, 1.5, (len(gaps), columns))
     fixed = rng.choice([FORCED, FORBIDDEN, FREE], size, p=[0.01, 0.05, 0.94])

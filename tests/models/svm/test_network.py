@@ -16,7 +16,7 @@ def log_odds(bundled):
         describe(words, model.classes)
         if change:
             words.columns["kind"][change] += 1
-        return model.chunker.network.log_odds(words, words.gaps)[:, 0]
+        return model.chunker.network.log_odds(words, words.gaps)
 
     return score
 
@@ -24,9 +24,9 @@ def log_odds(bundled):
 def test_gradients_equal_finite_differences():
     rng, size = np.random.default_rng(0), 40
     model = _untrained(20, rng)
-    first = np.repeat([4, 24], size // 2)
-    inputs = network.NetworkInput(rng.integers(20, size=(6, size)), first, np.r_[5:20, 25:40])
-    wanted = rng.normal(size=(len(inputs.gaps), 1)).astype(np.float32)
+    first = np.repeat([4, 24], [24, 16])
+    inputs = network.NetworkInput(rng.integers(20, size=(6, size)), first, np.r_[5:20, 25:37])
+    wanted = rng.normal(size=len(inputs.gaps)).astype(np.float32)
     d_words = model.begin_update(inputs)[1](wanted)
     d_embed = np.zeros((20, d_words.shape[1]))
     np.add.at(d_embed, inputs.rows, d_words)
