@@ -26,7 +26,6 @@ from spacy_sbd.training.corpus import Corpus
 _DEV = ("conversation", "civictech", "koganei", "gaikiyoku", "meetings", "written")
 _AUGMENTERS = ("plain_style", "variants", "fillers")
 _NLP = load()
-_CONFIG = load_config(config_path("network"))
 _WRITTEN = {"casual": "casual", "articles": "prose", "prose": "prose"}
 
 Margins = Callable[[WordTable, np.ndarray], np.ndarray]
@@ -48,7 +47,7 @@ def kind_of(talk_id: str) -> str:
 
 def read_mix(mix: Path, without: str = "") -> dict[str, list[LabelledWords]]:
     """The talks by their kind, with all the text augmenters but one."""
-    settings = _CONFIG["corpora"]["train"]["augmenters"]
+    settings = load_config(config_path("network"))["corpora"]["train"]["augmenters"]
     chosen = {name: settings[name] for name in _AUGMENTERS if name != without}
     corpus = Corpus(mix, False, augmenters=registry.resolve(chosen), max_sentences=100)
     talks, kinds = [talk for talk in corpus.talks if not talk.held_out], {}
@@ -67,13 +66,8 @@ def joined(
 def text_block(batches: Sequence[LabelledWords], without: tuple[str, ...] = ()) -> Margins:
     table = fit_filter(batches)
     gaps = [passes_filter(table, batch.words).nonzero()[0] for batch in batches]
-    fitted = fit_focused(
-        text_templates(without=("particles", *without)),
-        batches,
-        gaps,
-        bits=22,
-        cost=0.005,
-    )
+    templates = text_templates(without=("particles", *without))
+    fitted = fit_focused(templates, batches, gaps, bits=22, cost=0.005)
     return lambda words, at: np.where(
         passes_filter(table, words)[at], fitted.margins(words, at), -3
     )
@@ -102,11 +96,12 @@ def main(mix: Path = Path("build/mix/train.jsonl"), corpus: Path = Path("build/c
     dev = [batches_of(Corpus(corpus / "dev" / f"{name}.jsonl", evidence=False)) for name in _DEV]
     print(f"| Left out | {' | '.join(_DEV)} | Mean of the first four |\n{'| --- ' * 8}|")
     kinds = read_mix(mix)
-    text, net = text_block(joined(kinds)), network(joined(kinds))
+    whole = joined(kinds)
+    text, net = text_block(whole), network(whole)
     row("Nothing", dev, text, net)
     row("The network", dev, text)
     row("The SVM's text block", dev, net)
-    row("Features: `register`", dev, text_block(joined(kinds), ("register",)), net)
+    row("Features: `register`", dev, text_block(whole, ("register",)), net)
     for kind in filter(None, kinds):
         rest = joined(kinds, kind)
         row(f"Model-written text: {kind}", dev, text_block(rest), network(rest))

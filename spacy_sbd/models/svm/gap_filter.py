@@ -33,6 +33,7 @@ def widened(table: np.ndarray, batches: Sequence[LabelledWords]) -> np.ndarray:
     ends = [np.flatnonzero((batch.labels > 0) & (batch.weights > 0)) for batch in batches]
     rows = feature_rows(_KEYS, _BITS, [batch.words for batch in batches], ends)
     raised = np.zeros_like(table)
+    # The first key is the two shapes beside the gap, which other such ends will share.
     np.maximum.at(raised, rows[:, 0], 1 - table.take(rows).sum(axis=1))
     return table + raised
 
