@@ -208,7 +208,8 @@ def test_a_joined_output_in_the_folder_is_not_read_either(run):
     assert "is an input" in run("split in -o in/all.txt")[2]
 
 
-def test_standard_output_may_be_named_while_it_goes_to_a_file():
+def test_standard_output_may_be_named_while_it_goes_to_a_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     script = '{ echo head; "$@" -o /dev/stdout; echo tail; } > log'
     subprocess.run(["sh", "-c", script, "sh", *COMMAND, EXAMPLE], check=True)
     head, *sentences, tail = Path("log").read_text("utf-8").splitlines()
